@@ -1,0 +1,136 @@
+import { z } from "zod";
+import {
+  choiceField,
+  countField,
+  dayField,
+  modelField,
+  numberField,
+  slugField,
+  switchField,
+  symbolsField,
+} from "./fields";
+import { parseEvery } from "./schedule";
+
+export const PERSONA_IDS = ["warren", "george", "ray", "kathy"] as const;
+export const RULE_IDS = ["equal-weight", "value", "macro-trend", "risk-parity", "growth-momentum"] as const;
+export const MAX_TRADERS = 200;
+export const MAX_STRATEGY_CHARS = 4000;
+export const MAX_CASH = 1e9;
+
+const dollars = numberField(0, 1e6);
+const percent = numberField(0, 100);
+
+export const strategyField = z.string().trim().min(1).max(MAX_STRATEGY_CHARS);
+
+/** Dollars per million tokens. */
+export const priceSchema = z.strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional() });
+
+export const marketSchema = z
+  .strictObject({
+    source: choiceField(["simulated", "dataset", "yahoo", "massive"]),
+    dataset: slugField.optional(),
+    seed: countField(0, 2 ** 31 - 1).optional(),
+  })
+  .refine((market) => (market.source === "dataset") === (market.dataset !== undefined), {
+    message: "source: dataset and a dataset name go together",
+  })
+  .refine((market) => market.source === "simulated" || market.seed === undefined, {
+    message: "only a simulated market takes a seed",
+  });
+
+export const limitsSchema = z.strictObject({
+  maxPositionPct: percent.default(100),
+  minCashPct: percent.default(0),
+  maxOrdersPerCycle: countField(1, 10_000).optional(),
+  maxDailyTurnoverPct: numberField(0, 10_000).optional(),
+  maxDrawdownPct: percent.optional(),
+  bannedSymbols: symbolsField.optional(),
+  maxTurns: countField(2, 200).default(30),
+  maxToolCalls: countField(1, 1000).default(80),
+  maxCycleSeconds: countField(1, 7200).default(600),
+  maxToolResultChars: countField(500, 100_000).default(8000),
+  maxOutputTokens: countField(16, 128_000).default(4096),
+});
+
+export const traderSchema = z
+  .strictObject({
+    name: z.string().trim().min(1).max(60),
+    persona: choiceField(PERSONA_IDS).optional(),
+    strategy: strategyField.optional(),
+    model: modelField.optional(),
+    price: priceSchema.optional(),
+    rule: choiceField(RULE_IDS).optional(),
+    budget: z.strictObject({ usdPerDay: dollars.optional(), usdTotal: dollars.optional() }).optional(),
+    approvals: z
+      .strictObject({
+        ordersAboveUsd: numberField(0, MAX_CASH).optional(),
+        strategyChanges: switchField.default(false),
+        expireHours: numberField(0.001, 720).default(24),
+      })
+      .optional(),
+  })
+  .refine((trader) => !(trader.model && trader.rule), { message: "give a trader a model or a rule, not both" })
+  .refine((trader) => trader.rule || trader.persona || trader.strategy, {
+    message: "give a trader a persona, a strategy or a rule",
+  });
+
+/** What a floor keeps besides its name and roster. */
+export const settingsSchema = z.strictObject({
+  market: marketSchema,
+  from: dayField.optional(),
+  to: dayField.optional(),
+  every: z.string().trim().max(100).optional(),
+  /** Wall-clock seconds that a replay spends on each day; without it, it runs as fast as it can. */
+  paceSeconds: numberField(0, 3600).optional(),
+  runWhenClosed: switchField.optional(),
+  cash: numberField(1, MAX_CASH).default(10_000),
+  costs: z
+    .strictObject({ spreadBps: numberField(0, 1000).default(20), commissionBps: numberField(0, 1000).default(0) })
+    .prefault({}),
+  limits: limitsSchema.prefault({}),
+  budget: z.strictObject({ usdPerDay: dollars.default(5), usdTotal: dollars.default(50) }).prefault({}),
+  symbols: symbolsField.optional(),
+  riskOfficer: z
+    .strictObject({ model: modelField, price: priceSchema.optional(), ordersAbovePct: percent.default(20) })
+    .optional(),
+});
+
+export const floorSchema = z
+  .strictObject({
+    name: slugField,
+    ...settingsSchema.shape,
+    traders: z.array(traderSchema).min(1).max(MAX_TRADERS).optional(),
+  })
+  .superRefine((floor, context) => {
+    const complain = (key: string, message: string): void => context.addIssue({ code: "custom", path: [key], message });
+    const { from, to, traders = [] } = floor;
+    if (!from !== !to) complain(from ? "to" : "from", "a replay needs both from and to");
+    if (from && to && to < from) complain("to", `it must not be before ${from}`);
+    if (!from && floor.market.source === "dataset")
+      complain("from", "a dataset can only be replayed: give from and to");
+    if (!from && floor.paceSeconds !== undefined) complain("paceSeconds", "only a replay has a pace");
+    if (from && traders.some((trader) => trader.approvals)) complain("traders", "approvals need a live floor");
+    const every = floor.every === undefined ? undefined : parseEvery(floor.every, from !== undefined);
+    if (every && !every.ok) complain("every", every.refusal.message);
+    const names = traders.map((trader) => trader.name.toLowerCase());
+    const repeated = traders.find((trader, index) => names.indexOf(trader.name.toLowerCase()) < index);
+    if (repeated) complain("traders", `two traders are named ${repeated.name}; rename one`);
+  });
+
+export type PersonaId = (typeof PERSONA_IDS)[number];
+export type RuleId = (typeof RULE_IDS)[number];
+export type ModelPrice = z.output<typeof priceSchema>;
+/** `datasetId` pins the import that a floor was opened on. */
+export type MarketSpec = z.output<typeof marketSchema> & { datasetId?: number };
+export type Limits = z.output<typeof limitsSchema>;
+export type TraderSpec = z.output<typeof traderSchema>;
+export type FloorSpec = z.output<typeof floorSchema>;
+/** As stored: the schedule's defaults are filled in when the floor is opened. */
+export type FloorSettings = z.output<typeof settingsSchema> & { every: string; market: MarketSpec };
+export type Costs = FloorSettings["costs"];
+
+export interface ModelChoice {
+  /** provider/id */
+  model: string;
+  price?: ModelPrice;
+}

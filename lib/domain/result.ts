@@ -1,0 +1,20 @@
+/** Why something was not done: a name for code, and one sentence with the cause and the remedy for people and models. */
+export interface Refusal<Code extends string = string> {
+  code: Code;
+  message: string;
+}
+
+export type Refused<Code extends string = string> = { ok: false; refusal: Refusal<Code> };
+export type Result<Value, Code extends string = string> = { ok: true; value: Value } | Refused<Code>;
+
+export function ok<Value>(value: Value): { ok: true; value: Value } {
+  return { ok: true, value };
+}
+
+export function refuse<Code extends string>(code: Code, message: string): Refused<Code> {
+  return { ok: false, refusal: { code, message } };
+}
+
+export function invariant(condition: unknown, message: string): asserts condition {
+  if (!condition) throw new Error(`Broken invariant: ${message}`);
+}

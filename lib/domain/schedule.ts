@@ -1,0 +1,53 @@
+import { CronExpressionParser } from "cron-parser";
+import { addTradingDays, isMarketOpen, lastSession, MARKET_ZONE, nextSession, sessionOn } from "./calendar";
+import { ok, type Result, refuse } from "./result";
+
+export type Every =
+  { kind: "days"; count: number } | { kind: "interval"; ms: number } | { kind: "cron"; expression: string };
+
+const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 };
+const SPAN = /^(\d{1,5})\s*(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)$/i;
+/** A cron expression that misses this many sessions running is taken never to fire in market hours. */
+const MAX_SESSIONS_SEARCHED = 400;
+
+export function parseEvery(text: string, replay: boolean): Result<Every, "invalid_input"> {
+  const [, digits, unitName] = SPAN.exec(text) ?? [];
+  const [count, unit = ""] = [Number(digits), unitName?.[0]?.toLowerCase()];
+  if (count > 0 && unit === "d") return ok({ kind: "days", count });
+  if (replay) return refuse("invalid_input", "a replay runs once a trading day at most; write 1d, 5d or the like");
+  if (count > 0 && UNIT_MS[unit]) return ok({ kind: "interval", ms: count * UNIT_MS[unit] });
+  const unreadable = refuse("invalid_input", `"${text}" is not an interval (60m, 2h, 1d) or a cron expression`);
+  if (text.split(/\s+/).length < 5) return unreadable;
+  try {
+    CronExpressionParser.parse(text).next();
+    return ok({ kind: "cron", expression: text });
+  } catch {
+    return unreadable;
+  }
+}
+
+function nextCron(expression: string, afterMs: number): Date {
+  return CronExpressionParser.parse(expression, { currentDate: new Date(afterMs), tz: MARKET_ZONE })
+    .next()
+    .toDate();
+}
+
+/**
+ * A live floor's first round later than `after`. Intervals count from the open, and cron is in New York time, so
+ * rounds keep their place in the trading day across daylight-saving changes.
+ */
+export function nextRoundAfter(after: Date, every: Every, runWhenClosed: boolean): Date | undefined {
+  if (every.kind === "days") return sessionOn(addTradingDays(lastSession(after).day, every.count)).open;
+  if (every.kind === "interval") {
+    const origin = runWhenClosed ? 0 : lastSession(after).open.getTime();
+    const next = new Date(origin + (Math.floor((after.getTime() - origin) / every.ms) + 1) * every.ms);
+    if (runWhenClosed || next < lastSession(after).close) return next;
+    return sessionOn(addTradingDays(lastSession(after).day, 1)).open;
+  }
+  let next = nextCron(every.expression, after.getTime());
+  for (let searched = 0; searched < MAX_SESSIONS_SEARCHED; searched += 1) {
+    if (runWhenClosed || isMarketOpen(next)) return next;
+    next = nextCron(every.expression, nextSession(next).open.getTime() - 1);
+  }
+  return undefined;
+}
