@@ -1,0 +1,48 @@
+import type { MarketSpec } from "@/lib/domain/floor-spec";
+import type {
+  Candle,
+  Fundamentals,
+  Indicators,
+  Listing,
+  MarketSnapshot,
+  NewsItem,
+  Quote,
+  Tape,
+} from "@/lib/domain/market-data";
+import type { Result } from "@/lib/domain/result";
+
+/** `unavailable` passes (an outage, a rate limit); the others do not. */
+export type MarketRefusal = "unknown_symbol" | "no_data" | "unavailable";
+
+export interface MarketClock {
+  now: Date;
+  /** In a replay only a day's open is known until its close, and sources that cannot be dated are shut. */
+  replay: boolean;
+}
+
+export interface MarketAbilities {
+  news: boolean;
+  fundamentals: boolean;
+}
+
+/**
+ * A market as it is known at one moment. A symbol is read once per view, so its quote and its tape agree.
+ * Symbols are spelled as `parseSymbol` gives them.
+ */
+export interface Market {
+  readonly spec: MarketSpec;
+  readonly now: Date;
+  abilities(): Promise<MarketAbilities>;
+  /** Symbols that have traded by now; for a vendor, a list of well-known ones, though any US ticker can be quoted. */
+  listings(): Promise<Listing[]>;
+  /** In an outage this is the last stored price, marked stale. */
+  quote(symbol: string): Promise<Result<Quote, MarketRefusal>>;
+  /** Events later than `since`. In an outage, what is stored, with an earlier `through`. */
+  tape(symbol: string, since: Date): Promise<Result<Tape, MarketRefusal>>;
+  history(symbol: string, days: number): Promise<Result<Candle[], MarketRefusal>>;
+  indicators(symbol: string): Promise<Result<Indicators, MarketRefusal>>;
+  fundamentals(symbol: string): Promise<Result<Fundamentals, MarketRefusal>>;
+  news(query: string, limit: number): Promise<Result<NewsItem[], MarketRefusal>>;
+  /** Of `symbols`, or of all listings. */
+  snapshot(symbols?: string[]): Promise<MarketSnapshot>;
+}

@@ -1,0 +1,9 @@
+import { type Logger, pino } from "pino";
+import { readEnv } from "./env";
+import { redact } from "./redact";
+
+/** JSON lines on stderr, so that stdout is left to a command's result. */
+export const log: Logger = pino(
+  { level: readEnv("LOG_LEVEL") ?? "info", hooks: { streamWrite: redact } },
+  process.stderr,
+);
