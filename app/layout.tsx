@@ -1,0 +1,34 @@
+import { GeistMono } from "geist/font/mono";
+import { GeistSans } from "geist/font/sans";
+import type { Metadata } from "next";
+import { cookies, headers } from "next/headers";
+import type { ReactNode } from "react";
+import { SessionProvider } from "@/components/shell/session";
+import { TopBar } from "@/components/shell/top-bar";
+import { isAdmin, mayRead } from "./_http/access";
+import "./globals.css";
+
+export const metadata: Metadata = {
+  title: { default: "Trading Floor", template: "%s · Trading Floor" },
+  description: "Watch and judge AI models as paper traders.",
+  robots: { index: false },
+};
+
+export const dynamic = "force-dynamic";
+
+export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
+  const caller = await headers();
+  const theme = (await cookies()).get("theme")?.value;
+  return (
+    <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
+      <body>
+        <SessionProvider signedIn={isAdmin(caller)}>
+          <TopBar showNavigation={mayRead(caller)} />
+          <main id="content" className="mx-auto flex max-w-[1920px] flex-col gap-3 px-3 pt-3 pb-10 sm:px-5">
+            {children}
+          </main>
+        </SessionProvider>
+      </body>
+    </html>
+  );
+}

@@ -1,0 +1,88 @@
+/** Money and quantities arrive as decimal strings. */
+type Amount = string | number;
+type Instant = string | number | Date;
+
+const MINUS = "−";
+
+function numberFormat(options: Intl.NumberFormatOptions): (amount: Amount) => string {
+  const format = new Intl.NumberFormat("en-US", { signDisplay: "negative", ...options });
+  return (amount) => format.format(Number(amount)).replace("-", MINUS);
+}
+
+const DOLLARS = { style: "currency", currency: "USD" } as const;
+const TWO_PLACES = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+const fineMoney = numberFormat({ ...DOLLARS, maximumSignificantDigits: 2 });
+const signedTwoPlaces = numberFormat({ ...TWO_PLACES, signDisplay: "exceptZero" });
+const onePlace = numberFormat({ maximumFractionDigits: 1 });
+
+export const money = numberFormat(DOLLARS);
+export const signedMoney = numberFormat({ ...DOLLARS, signDisplay: "exceptZero" });
+export const count = numberFormat({ maximumFractionDigits: 0 });
+export const quantity = numberFormat({ maximumFractionDigits: 4 });
+
+/** A model's cost, which is often less than a cent. */
+export function cost(amount: Amount): string {
+  return Number(amount) > 0 && Number(amount) < 0.01 ? fineMoney(amount) : money(amount);
+}
+
+export function signedPercent(pct: Amount): string {
+  return `${signedTwoPlaces(pct)}%`;
+}
+
+export function percent(pct: Amount): string {
+  return `${onePlace(pct)}%`;
+}
+
+export function plural(amount: number, noun: string): string {
+  return `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function duration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${onePlace(ms / 1000)} s`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return `${minutes} min ${seconds % 60} s`;
+  const hours = Math.floor(minutes / 60);
+  return hours < 24 ? `${hours} h ${minutes % 60} min` : `${Math.floor(hours / 24)} d ${hours % 24} h`;
+}
+
+// Every time is the market's, so the server and all viewers print the same text.
+const NEW_YORK = new Intl.DateTimeFormat("en-US", {
+  timeZone: "America/New_York",
+  year: "numeric",
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  hourCycle: "h23",
+});
+
+function parts(instant: Instant): Partial<Record<Intl.DateTimeFormatPartTypes, string>> {
+  // A bare day, such as 2025-03-04, is a New York date already.
+  const moment = typeof instant === "string" && instant.length === 10 ? `${instant}T17:00Z` : instant;
+  return Object.fromEntries(NEW_YORK.formatToParts(new Date(moment)).map(({ type, value }) => [type, value]));
+}
+
+/** 4 Mar 2025 */
+export function date(instant: Instant): string {
+  const { day, month, year } = parts(instant);
+  return `${day} ${month} ${year}`;
+}
+
+/** 4 Mar */
+export function shortDate(instant: Instant): string {
+  const { day, month } = parts(instant);
+  return `${day} ${month}`;
+}
+
+/** 09:30 */
+export function time(instant: Instant): string {
+  const { hour, minute } = parts(instant);
+  return `${hour}:${minute}`;
+}
+
+/** 4 Mar 2025, 09:30 ET */
+export function dateTime(instant: Instant): string {
+  return `${date(instant)}, ${time(instant)} ET`;
+}

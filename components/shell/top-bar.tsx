@@ -1,0 +1,75 @@
+"use client";
+
+import clsx from "clsx";
+import { LogIn, LogOut, SunMoon } from "lucide-react";
+import Image from "next/image";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { useAction } from "@/components/use-action";
+import { NAVIGATION } from "./navigation";
+import { useSession } from "./session";
+
+function toggleTheme(): void {
+  const { dataset } = document.documentElement;
+  const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  dataset.theme = dark ? "light" : "dark";
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs https, which a home server may lack.
+  document.cookie = `theme=${dataset.theme}; Path=/; Max-Age=31536000; SameSite=Lax`;
+}
+
+function Navigation(): ReactNode {
+  const section = `/${usePathname().split("/")[1]}`;
+  return (
+    <nav aria-label="Main" className="flex min-w-0 gap-0.5 overflow-x-auto p-1">
+      {NAVIGATION.map(({ label, href, covers = [] }) => {
+        const current = [href, ...covers].includes(section);
+        return (
+          <Link
+            key={href}
+            href={href}
+            aria-current={current ? "page" : undefined}
+            className={clsx("rounded-md px-2.5 py-1 font-medium", current ? "bg-raised" : "text-muted hover:text-ink")}
+          >
+            {label}
+          </Link>
+        );
+      })}
+    </nav>
+  );
+}
+
+function SessionButton(): ReactNode {
+  const { signedIn, askToSignIn } = useSession();
+  const { run } = useAction();
+  return (
+    <Button variant="ghost" onClick={() => (signedIn ? run("DELETE", "/api/session") : askToSignIn())}>
+      {signedIn ? <LogOut /> : <LogIn />}
+      <span className="max-sm:sr-only">{signedIn ? "Sign out" : "Sign in"}</span>
+    </Button>
+  );
+}
+
+export function TopBar({ showNavigation }: { showNavigation: boolean }): ReactNode {
+  return (
+    <header className="border-b bg-surface">
+      <div className="mx-auto flex h-11 max-w-[1920px] items-center gap-2 px-3 sm:gap-4 sm:px-5">
+        <a href="#content" className="sr-only focus:not-sr-only">
+          Skip to content
+        </a>
+        <Link href="/" className="flex shrink-0 items-center gap-2 rounded font-semibold tracking-tight">
+          <Image src="/icon.svg" alt="" width={18} height={18} loading="eager" />
+          <span className="max-sm:sr-only">Trading Floor</span>
+        </Link>
+        {showNavigation && <Navigation />}
+        <div className="-mr-2 ml-auto flex items-center">
+          <Button variant="ghost" aria-label="Switch between dark and light" onClick={toggleTheme}>
+            <SunMoon />
+          </Button>
+          {showNavigation && <SessionButton />}
+        </div>
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,58 @@
+import clsx from "clsx";
+import type { ReactNode } from "react";
+
+export interface Column<Row> {
+  header: string;
+  cell(row: Row): ReactNode;
+  /** Figures are set to the right. */
+  numeric?: boolean;
+  /** Sentences wrap and take the spare width; every other cell stays on one line. */
+  prose?: boolean;
+}
+
+interface TableProps<Row> {
+  /** Its name for screen readers. */
+  label: string;
+  columns: Column<Row>[];
+  rows: Row[];
+  rowKey(row: Row): string | number;
+  /** Shown in its place when there is no row. */
+  empty?: ReactNode;
+}
+
+export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<Row>): ReactNode {
+  if (rows.length === 0 && empty) return empty;
+  const cell = ({ numeric, prose }: Column<Row>): string =>
+    clsx(
+      "px-3 py-2 first:pl-4 last:pr-4",
+      numeric ? "text-right" : "text-left",
+      prose ? "wrap-anywhere w-full min-w-64" : "whitespace-nowrap",
+    );
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it sideways.
+    <section aria-label={label} tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
+      <table className="w-full">
+        <thead>
+          <tr className="text-muted text-xs">
+            {columns.map((column) => (
+              <th key={column.header} scope="col" className={clsx(cell(column), "font-medium")}>
+                {column.header}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={rowKey(row)} className="border-t align-baseline hover:bg-raised/50">
+              {columns.map((column) => (
+                <td key={column.header} className={cell(column)}>
+                  {column.cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}

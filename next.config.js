@@ -1,0 +1,23 @@
+const SECURITY_HEADERS = {
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
+  "Referrer-Policy": "same-origin",
+  "X-Content-Type-Options": "nosniff",
+  "X-Frame-Options": "DENY",
+};
+
+/** @type {import("next").NextConfig} */
+export default {
+  poweredByHeader: false,
+  devIndicators: false,
+  images: { unoptimized: true },
+  // `npm run typecheck` does this; a user's first start should not wait for it.
+  typescript: { ignoreBuildErrors: true },
+  // Left outside the bundle, these become symlinks in .next, which `npm pack` drops.
+  transpilePackages: ["pg", "@prisma/client", "pino"],
+  experimental: { optimizePackageImports: ["radix-ui"], preloadEntriesOnStart: false },
+  headers: async () => [
+    { source: "/:path*", headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },
+  ],
+};
