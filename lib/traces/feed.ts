@@ -1,0 +1,141 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Listener, listen } from "@/lib/db/listen";
+import { log } from "@/lib/system/log";
+import { LINES_PER_READ, type Line, type LineScope, lastLineId, linesAfter } from "./lines";
+
+/** What a stream carries: the lines of a scope and, if wanted, a state that is read again at every change. */
+export interface Topic<State = unknown> {
+  scope: LineScope;
+  /** The payload on the floor_events channel that says that it changed. */
+  wakeOn: string;
+  state?: {
+    event: string;
+    read(): Promise<State>;
+    /** What a viewer who has `before` must be sent to have `after`. */
+    change(before: State, after: State): unknown;
+  };
+}
+
+/** What all viewers of one topic share. Each follows it at its own pace. */
+export interface Feed {
+  topic: Topic;
+  /** `recent` holds every line newer than this. */
+  start: number;
+  recent: { id: number; frame: string }[];
+  state?: { version: number; whole: string; change: string };
+  /** Counts the heartbeats on which the database answered. */
+  beats: number;
+  viewers: Set<() => void>;
+  wake(): void;
+  close(): void;
+}
+
+const RECENT_LINES = 2 * LINES_PER_READ;
+/** Also catches what no trigger announces, such as the market's close or a worker's death. */
+export const HEARTBEAT_MS = 5000;
+const LINES_REST_MS = 20;
+const STATE_REST_MS = 100;
+
+// Next.js loads a module once per bundle, and all of them must share one listener.
+const shared = globalThis as { floorFeeds?: { feeds: Map<string, Feed>; listener?: Listener } };
+shared.floorFeeds ??= { feeds: new Map() };
+const hub = shared.floorFeeds;
+
+export function lineFrame(line: Line): string {
+  return `id: ${line.id}\nevent: line\ndata: ${JSON.stringify(line)}\n\n`;
+}
+
+/** Runs `read` at once when woken; wakes during a run make one more, after a rest that grows with the run's cost. */
+function coalesce(read: () => Promise<void>, restMs: number): () => void {
+  let running = false;
+  let wanted = false;
+  return async () => {
+    wanted = true;
+    if (running) return;
+    running = true;
+    while (wanted) {
+      wanted = false;
+      const began = performance.now();
+      await read().catch((error) => log.warn({ err: error }, "A live stream could not read the database"));
+      await sleep(Math.min(1000, Math.max(restMs, performance.now() - began)));
+    }
+    running = false;
+  };
+}
+
+function openFeed(topic: Topic, start: number): Feed {
+  let beatDue = false;
+  let last: { value: unknown; text: string } | undefined;
+  const tell = (): void => {
+    for (const viewer of feed.viewers) viewer();
+  };
+
+  const readLines = coalesce(async () => {
+    if (feed.viewers.size === 0) return;
+    const lines = await linesAfter(topic.scope, feed.recent.at(-1)?.id ?? feed.start);
+    feed.recent.push(...lines.map((line) => ({ id: line.id, frame: lineFrame(line) })));
+    feed.start = feed.recent.splice(0, feed.recent.length - RECENT_LINES).at(-1)?.id ?? feed.start;
+    if (beatDue) feed.beats += 1;
+    beatDue = false;
+    if (lines.length === LINES_PER_READ) readLines();
+    tell();
+  }, LINES_REST_MS);
+
+  const readState = coalesce(async () => {
+    if (!topic.state || feed.viewers.size === 0) return;
+    const { event, read, change } = topic.state;
+    const value = await read();
+    const text = JSON.stringify(value);
+    if (text === last?.text) return;
+    const frame = (data: string): string => `event: ${event}\ndata: ${data}\n\n`;
+    const changed = last ? JSON.stringify(change(last.value, value)) : text;
+    feed.state = { version: (feed.state?.version ?? 0) + 1, whole: frame(text), change: frame(changed) };
+    last = { value, text };
+    tell();
+  }, STATE_REST_MS);
+
+  const heartbeat = setInterval(() => {
+    beatDue = true;
+    feed.wake();
+  }, HEARTBEAT_MS);
+
+  const feed: Feed = {
+    topic,
+    start,
+    recent: [],
+    beats: 0,
+    viewers: new Set(),
+    wake(): void {
+      readLines();
+      readState();
+    },
+    close: () => clearInterval(heartbeat),
+  };
+  return feed;
+}
+
+function wakeFeeds(payload?: string): void {
+  for (const feed of hub.feeds.values()) if (payload === undefined || payload === feed.topic.wakeOn) feed.wake();
+}
+
+/** `onChange` is called whenever the feed may have more. The last viewer to leave closes it. */
+export async function joinFeed(topic: Topic, onChange: () => void): Promise<{ feed: Feed; leave(): void }> {
+  const key = JSON.stringify(topic.scope);
+  const start = hub.feeds.has(key) ? 0 : await lastLineId(topic.scope);
+  const feed = hub.feeds.get(key) ?? openFeed(topic, start);
+  hub.feeds.set(key, feed);
+  hub.listener ??= listen("floor_events", wakeFeeds, wakeFeeds);
+  feed.viewers.add(onChange);
+  if (feed.viewers.size === 1) feed.wake();
+
+  function leave(): void {
+    if (!feed.viewers.delete(onChange) || feed.viewers.size > 0) return;
+    feed.close();
+    hub.feeds.delete(key);
+    if (hub.feeds.size > 0) return;
+    void hub.listener?.close();
+    hub.listener = undefined;
+  }
+
+  return { feed, leave };
+}
