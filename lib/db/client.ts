@@ -15,8 +15,8 @@ const shared = globalThis as { floorDatabase?: Connection };
 
 export function connect(url: string): void {
   const pool = new pg.Pool({ connectionString: url, max: 10, connectionTimeoutMillis: 30_000 });
-  // An idle connection that breaks is dropped, and the next query opens another.
-  pool.on("error", () => {});
+  // A connection that breaks fails its query and is dropped, and the next query opens another.
+  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   const transactionOptions = { maxWait: 30_000, timeout: 60_000 };
   shared.floorDatabase = { url, pool, prisma: new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions }) };
 }

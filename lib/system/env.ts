@@ -1,10 +1,48 @@
+import { unescape as unescapeQuery } from "node:querystring";
+
+const SECRET_NAME = /(_KEY|_TOKEN|_SECRET|_PASSWORD|_PASS|^PGPASSWORD|^PUSHOVER_USER|^NTFY_TOPIC|WEBHOOK_URL)$/;
+/** Shorter values are placeholders ("none", "ollama") that ordinary text may hold. */
+const MIN_SECRET_CHARS = 8;
+
+const secrets = new Set<string>();
+let environmentScanned = false;
+
 /** The only module that reads the environment. A variable that is blank counts as unset. */
 export function readEnv(name: string): string | undefined {
-  return process.env[name]?.trim() || undefined;
+  const value = process.env[name]?.trim() || undefined;
+  if (value && SECRET_NAME.test(name)) addSecret(value);
+  if (value?.includes("@")) addPasswordOf(value);
+  return value;
 }
 
-const SECRET_NAME = /(_KEY|_TOKEN|_SECRET|_PASSWORD|^PUSHOVER_USER|^NTFY_TOPIC|WEBHOOK_URL)$/;
+/** Sets the variables that are not set already. */
+export function fillEnv(values: Record<string, string>): void {
+  for (const [name, value] of Object.entries(values)) {
+    if (!readEnv(name)) process.env[name] = value;
+  }
+  environmentScanned = false;
+}
 
-export function secretsInEnv(): string[] {
-  return Object.keys(process.env).flatMap((name) => (SECRET_NAME.test(name) && readEnv(name)) || []);
+/** This process's environment with some changes, for a process that it starts. */
+export function childEnv(changes: Record<string, string>): NodeJS.ProcessEnv {
+  return { ...process.env, ...changes };
+}
+
+export function addSecret(value: string): void {
+  if (value.length >= MIN_SECRET_CHARS) secrets.add(value);
+}
+
+export function addPasswordOf(address: string): void {
+  const [, user, password] = /^[\w+]+:\/\/([^:/]*):(.+)@/.exec(address) ?? [];
+  // A password equal to its user's name, as in postgres:postgres, is an ordinary word.
+  if (!password || password === user) return;
+  addSecret(password);
+  addSecret(unescapeQuery(password));
+}
+
+/** Only ever grows: what the environment held at first, and whatever has been read or added since. */
+export function knownSecrets(): ReadonlySet<string> {
+  if (!environmentScanned) Object.keys(process.env).forEach(readEnv);
+  environmentScanned = true;
+  return secrets;
 }

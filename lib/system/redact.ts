@@ -1,11 +1,19 @@
-import { secretsInEnv } from "./env";
+import { knownSecrets } from "./env";
 
-/** Shorter values are placeholders ("none", "ollama") that ordinary text may hold. */
-const MIN_SECRET_CHARS = 8;
+let known = { count: 0, spellings: [] as string[] };
+
+/** As it is, inside a JSON string and inside an address. */
+function spellingsOf(secret: string): string[] {
+  return [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)];
+}
 
 /** Apply to any text from outside before it is stored, logged, shown or sent on. */
 export function redact(text: string): string {
-  return secretsInEnv()
-    .filter((secret) => secret.length >= MIN_SECRET_CHARS)
-    .reduce((clean, secret) => clean.replaceAll(secret, "[redacted]"), text);
+  const secrets = knownSecrets();
+  if (secrets.size !== known.count) {
+    // Longest first, so that a secret which holds another leaves no remainder.
+    const spellings = [...new Set([...secrets].flatMap(spellingsOf))].sort((a, b) => b.length - a.length);
+    known = { count: secrets.size, spellings };
+  }
+  return known.spellings.reduce((clean, spelling) => clean.replaceAll(spelling, "[redacted]"), text);
 }

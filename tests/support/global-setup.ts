@@ -1,17 +1,27 @@
 import { randomUUID } from "node:crypto";
-import pg from "pg";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { joinEmbeddedPostgres } from "@/lib/db/embedded/server";
 import { migrate } from "@/lib/db/migrate";
+import { withSession } from "@/lib/db/session";
+
+async function testServer(scratch: string) {
+  const url = process.env.TEST_DATABASE_URL;
+  return url ? { url, leave: async () => {} } : joinEmbeddedPostgres(join(scratch, "postgres"), console.error);
+}
 
 export default async function setUp(project) {
-  const server = new URL(process.env.TEST_DATABASE_URL!);
+  const scratch = await mkdtemp(join(tmpdir(), "floor-tests-"));
+  const server = await testServer(scratch);
   const template = `template_${randomUUID().replaceAll("-", "")}`;
-  const admin = new pg.Client(server.href);
-  await admin.connect();
-  await admin.query(`CREATE DATABASE ${template}`);
-  await migrate(new URL(`/${template}`, server).href, "prisma/migrations");
-  project.provide("postgres", { server: server.href, template });
+  await withSession(server.url, (admin) => admin.query(`CREATE DATABASE ${template}`));
+  await migrate(new URL(`/${template}`, server.url).href, "prisma/migrations");
+  project.provide("postgres", { server: server.url, template });
+  project.provide("scratch", scratch);
   return async () => {
-    await admin.query(`DROP DATABASE ${template}`);
-    await admin.end();
+    await withSession(server.url, (admin) => admin.query(`DROP DATABASE ${template}`));
+    await server.leave();
+    await rm(scratch, { recursive: true, force: true });
   };
 }

@@ -1,0 +1,46 @@
+#!/usr/bin/env node
+import { Command, Option } from "commander";
+import manifest from "@/package.json";
+import { explain, tell } from "./output";
+
+/** A command's code loads only when it runs, and only after .env has been read. */
+function lazily<Args extends unknown[]>(
+  load: () => Promise<{ run(...args: Args): Promise<void> }>,
+): (...args: Args) => Promise<void> {
+  return async (...args) => {
+    (await import("./settings")).loadSettings();
+    await (await load()).run(...args);
+  };
+}
+
+const program = new Command("trading-floor").description(manifest.description).version(manifest.version);
+
+function command(usage: string, description: string): Command {
+  return program.command(usage).description(description).option("--json", "print one JSON value on stdout");
+}
+
+command("start", "run the database, the worker and the dashboard (the default)")
+  .option("--port <number>", "the dashboard's port (default: PORT, or 3000)")
+  .option("--host <address>", "the address to listen on", "127.0.0.1")
+  .option("--floor <file>", "open this floor file, stopped, if it is new")
+  .addOption(new Option("--dev").hideHelp())
+  .action(lazily(() => import("./commands/start")));
+
+/** With no command named, options belong to `start`; a misspelt command still gets its suggestion. */
+function withDefaultCommand(args: string[]): string[] {
+  const isStart = args.length === 0 || /^--(?!help$|version$)/.test(args[0] ?? "");
+  return isStart ? ["start", ...args] : args;
+}
+
+function fail(error: unknown): void {
+  tell(explain(error));
+  process.exitCode = 1;
+}
+
+process.on("uncaughtException", (error) => {
+  fail(error);
+  process.exit();
+});
+await program.parseAsync(withDefaultCommand(process.argv.slice(2)), { from: "user" }).catch(fail);
+// A library's idle socket or timer must not hold a finished command open, but its output must get out first.
+process.stdout.write("", () => process.stderr.write("", () => process.exit()));

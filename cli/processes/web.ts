@@ -1,0 +1,29 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { format, parseArgs } from "node:util";
+import next from "next";
+import { log } from "@/lib/system/log";
+import { packagePath } from "@/lib/system/paths";
+import { runChild } from "./child";
+
+const { values } = parseArgs({
+  options: { host: { type: "string" }, port: { type: "string" }, dev: { type: "boolean", default: false } },
+});
+
+// Next.js reports errors on the console, where no secret would be taken out.
+if (!values.dev) console.error = (...parts: unknown[]): void => log.error(format(...parts));
+
+await runChild(async () => {
+  const port = Number(values.port);
+  const server = createServer();
+  const app = next({ dev: values.dev, dir: packagePath("."), hostname: values.host, port, httpServer: server });
+  await app.prepare();
+  const handle = app.getRequestHandler();
+  server.on("request", (request, response) => {
+    // A caller chooses its Host and X-Forwarded-For, but not the address of its socket.
+    request.headers["x-floor-peer"] = request.socket.remoteAddress ?? "unknown";
+    void handle(request, response);
+  });
+  await once(server.listen(port, values.host), "listening");
+  return { stop: async (): Promise<void> => (values.dev ? app.close() : undefined) };
+});

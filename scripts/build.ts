@@ -1,0 +1,54 @@
+// Builds whatever is out of date: `npm run build`, or `npm run build -- cli` to leave the dashboard out.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { BUNDLE } from "./bundle";
+
+const SHARED_INPUTS = ["package.json", "package-lock.json", "tsconfig.json", "lib", "agents"];
+
+function filesUnder(path: string): string[] {
+  if (!existsSync(path)) return [];
+  if (!statSync(path).isDirectory()) return [path];
+  return readdirSync(path)
+    .sort()
+    .flatMap((name) => filesUnder(join(path, name)));
+}
+
+/** Runs `make` unless `output` was made from exactly these inputs. */
+async function step(label: string, output: string, inputs: string[], make: () => unknown): Promise<void> {
+  const hash = createHash("sha256");
+  for (const file of inputs.flatMap(filesUnder)) hash.update(file).update(readFileSync(file));
+  const digest = hash.digest("hex");
+  const stamp = join(output, ".built-from");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
+  console.error(`Building ${label}...`);
+  rmSync(stamp, { force: true });
+  await make();
+  writeFileSync(stamp, digest);
+}
+
+function buildDashboard(): void {
+  execFileSync(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
+    // The last variable keeps Next.js from reading .env, so that no key can end up in the build.
+    env: { ...process.env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1", __NEXT_PROCESSED_ENV: "true" },
+    stdio: ["ignore", "pipe", "inherit"],
+    encoding: "utf8",
+  });
+}
+
+await step(
+  "the database client",
+  "lib/db/generated",
+  ["prisma/schema", "package-lock.json"],
+  () => import("./generate"),
+);
+await step("the commands", "dist", [...SHARED_INPUTS, "cli", "scripts/bundle.ts"], () => {
+  rmSync("dist", { recursive: true, force: true });
+  return build(BUNDLE);
+});
+if (process.argv[2] !== "cli") {
+  const inputs = [...SHARED_INPUTS, "app", "components", "public", "next.config.js", "postcss.config.mjs", "proxy.ts"];
+  await step("the dashboard", ".next", inputs, buildDashboard);
+}

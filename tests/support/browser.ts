@@ -1,0 +1,25 @@
+import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { afterAll, beforeAll } from "vitest";
+import { findBrowser } from "@/scripts/find-browser";
+
+export const launchBrowser = () => chromium.launch({ executablePath: findBrowser(), args: ["--disable-quic"] });
+
+/** One browser for the test file. Each page that `open` gives has its own cookies, and collects its console errors. */
+export function useBrowser() {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  });
+  afterAll(() => browser?.close());
+  return {
+    async open(url: string, options: BrowserContextOptions = {}) {
+      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+      const page = await context.newPage();
+      const errors: string[] = [];
+      page.on("pageerror", (error) => errors.push(error.message));
+      page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+      await page.goto(url);
+      return { page, errors };
+    },
+  };
+}

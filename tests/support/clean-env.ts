@@ -1,0 +1,12 @@
+// Runs before each test file. Only these variables survive, so no test can spend a real key or touch real data.
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { inject } from "vitest";
+
+const HARMLESS =
+  /^(PATH|HOME|USER|SHELL|TMPDIR|TEMP|TMP|SYSTEMROOT|LANG|LC_\w+|TZ|TERM|CI|NO_COLOR|FORCE_COLOR|LOG_LEVEL|NODE_ENV|MODE|VITEST\w*|TEST\w*|CHAOS\w*|SOAK\w*|CHROME_PATH|PLAYWRIGHT_\w+|XDG_CACHE_HOME)$/i;
+
+for (const name of Object.keys(process.env)) {
+  if (!HARMLESS.test(name)) delete process.env[name];
+}
+process.env.FLOOR_HOME = mkdtempSync(join(inject("scratch"), "home-"));
