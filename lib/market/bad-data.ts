@@ -1,0 +1,99 @@
+import type { Day } from "@/lib/domain/calendar";
+import { type Bar, type Split, splitFactor } from "./bars";
+
+export type Fault = "missing_price" | "inconsistent" | "impossible_jump" | "unreported_split" | "not_usd";
+
+export const FAULT_TEXT: Record<Fault, string> = {
+  missing_price: "A price is missing, zero or negative.",
+  inconsistent: "The high and low do not enclose the open and close.",
+  impossible_jump: "The price moved fourfold or more, and no split is reported.",
+  unreported_split: "The price moved as it would in a split, and none is reported.",
+  not_usd: "The prices are not in US dollars.",
+};
+
+export interface HeldBack {
+  symbol: string;
+  day: Day;
+  fault: Fault;
+  reason: string;
+}
+
+/** The open is judged apart, since a replay trades on it before the rest of the day is known. */
+export interface Verdict {
+  open?: Fault;
+  close?: Fault;
+}
+
+const IMPOSSIBLE_MOVE = 4;
+const SPLIT_TOLERANCE = 0.05;
+const ORDINARY_MOVE = 1.25;
+const TURMOIL_RANGE = 1.15;
+/** Vendors round each of a bar's prices apart. */
+const ROUNDING = 1.0005;
+/** A new level that lasts this many sessions is believed from the next, so no symbol stays frozen. */
+export const SESSIONS_TO_BELIEVE = 3;
+
+function move(a: number, b: number): number {
+  return a > b ? a / b : b / a;
+}
+
+/** What is wrong with a bar in itself, whatever came before it. */
+export function malformed({ open, high, low, close }: Omit<Bar, "day" | "volume">): Fault | undefined {
+  if (!(Math.min(open, high, low, close) >= 1e-6 && Math.max(open, high, low, close) < 1e9)) return "missing_price";
+  const encloses = Math.max(open, close, low) <= high * ROUNDING && Math.min(open, close) * ROUNDING >= low;
+  return encloses ? undefined : "inconsistent";
+}
+
+/** Judges a move within one session, where no split can happen. */
+export function intradayFault(open: number, low: number, high: number): Fault | undefined {
+  return Math.max(move(open, low), move(open, high)) >= IMPOSSIBLE_MOVE ? "impossible_jump" : undefined;
+}
+
+/** Judges the first price of `day` against the last bar that was believed. */
+export function overnightFault(last: Bar, day: Day, price: number, splits: Split[]): Fault | undefined {
+  const restated = price * splitFactor(splits, last.day, day);
+  // Back where the last day began: if anything was wrong, it was that day's close.
+  if (move(restated, last.open) < ORDINARY_MOVE) return undefined;
+  const size = move(restated, last.close);
+  if (size >= IMPOSSIBLE_MOVE) return "impossible_jump";
+  const ratio = Math.round(size);
+  return ratio >= 2 && Math.abs(size / ratio - 1) <= SPLIT_TOLERANCE ? "unreported_split" : undefined;
+}
+
+/** A split or a slip of units moves a calm day to another level; a crash is wild all day and stays down. */
+function isTurmoil(last: Bar, bar: Bar, splits: Split[]): boolean {
+  const close = bar.close * splitFactor(splits, last.day, bar.day);
+  return bar.high / bar.low >= TURMOIL_RANGE && move(close, last.close) >= ORDINARY_MOVE;
+}
+
+/** Returns a judge for one symbol's bars, to be called oldest first. It never sees a later day, so it cannot use one. */
+export function barJudge(splits: Split[]): (bar: Bar) => Verdict {
+  let believed: Bar | undefined;
+  let doubted: Bar | undefined;
+  let sessionsAtLevel = 0;
+
+  return (bar) => {
+    const broken = malformed(bar);
+    if (broken) return { open: broken, close: broken };
+
+    const staysAtLevel = doubted !== undefined && !overnightFault(doubted, bar.day, bar.open, splits);
+    const hasLasted = staysAtLevel && sessionsAtLevel >= SESSIONS_TO_BELIEVE;
+    const open = believed && !hasLasted ? overnightFault(believed, bar.day, bar.open, splits) : undefined;
+    const isCrash = open && believed && isTurmoil(believed, bar, splits);
+    const close = intradayFault(bar.open, bar.low, bar.high) ?? (isCrash ? undefined : open);
+
+    sessionsAtLevel = staysAtLevel ? sessionsAtLevel + 1 : 1;
+    doubted = close ? bar : undefined;
+    if (!close) believed = bar;
+    return { open, close };
+  };
+}
+
+/** The bars that the gate keeps from traders and charts. Pass no splits for prices that are already adjusted. */
+export function findBadBars(symbol: string, bars: Bar[], splits: Split[]): HeldBack[] {
+  const judge = barJudge(splits);
+  return bars.flatMap((bar) => {
+    const fault = judge(bar).close;
+    return fault ? [{ symbol, day: bar.day, fault, reason: FAULT_TEXT[fault] }] : [];
+  });
+}

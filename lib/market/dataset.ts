@@ -1,0 +1,92 @@
+import { LRUCache } from "lru-cache";
+import { databaseUrl, db, pool } from "@/lib/db/client";
+import type { MarketSpec } from "@/lib/domain/floor-spec";
+import { toNumber } from "@/lib/domain/money";
+import { invariant, ok } from "@/lib/domain/result";
+import type { Bar } from "./bars";
+import { listingOf } from "./catalogue";
+import type { MarketAbilities } from "./market";
+import { NewsIndex } from "./news";
+import { Series } from "./series";
+import { type Source, unknownSymbol } from "./source";
+
+interface Contents {
+  adjusted: boolean;
+  symbols: Set<string>;
+  abilities: MarketAbilities;
+}
+
+// A dataset never changes, so whatever was read from it can be kept for as long as there is room.
+const MAX_CACHED_BARS = 3_000_000;
+
+const contentsCache = new LRUCache<string, Contents, number>({
+  max: 100,
+  ignoreFetchAbort: true,
+  fetchMethod: async (_key, _stale, { context: datasetId }) => {
+    const [dataset, news, filing] = await Promise.all([
+      db().dataset.findUniqueOrThrow({ where: { id: datasetId } }),
+      db().datasetNews.findFirst({ where: { datasetId } }),
+      db().datasetFiling.findFirst({ where: { datasetId } }),
+    ]);
+    const abilities = { news: news !== null, fundamentals: filing !== null };
+    return { adjusted: dataset.adjusted, symbols: new Set(dataset.symbols.toSorted()), abilities };
+  },
+});
+
+const seriesCache = new LRUCache<string, Series, { datasetId: number; symbol: string; adjusted: boolean }>({
+  maxSize: MAX_CACHED_BARS,
+  sizeCalculation: (series) => series.opens.length + 1,
+  ignoreFetchAbort: true,
+  fetchMethod: async (_key, _stale, { context: { datasetId, symbol, adjusted } }) => {
+    const where = { datasetId, symbol };
+    const [bars, splits, dividends, filings] = await Promise.all([
+      // Prisma would make four BigInts of every bar, only for them to be turned into numbers.
+      pool().query<Bar>(
+        `SELECT day, open / 1e6::float8 AS open, high / 1e6::float8 AS high, low / 1e6::float8 AS low,
+           close / 1e6::float8 AS close, volume
+         FROM "DatasetBar" WHERE "datasetId" = $1 AND symbol = $2 ORDER BY day`,
+        [datasetId, symbol],
+      ),
+      db().datasetSplit.findMany({ where, orderBy: { day: "asc" } }),
+      db().datasetDividend.findMany({ where, orderBy: { day: "asc" } }),
+      db().datasetFiling.findMany({ where, orderBy: [{ filed: "asc" }, { periodEnd: "asc" }] }),
+    ]);
+    return new Series({
+      listing: listingOf(symbol),
+      bars: bars.rows,
+      splits,
+      dividends: dividends.map(({ day, amount }) => ({ day, amount: toNumber(amount) })),
+      filings,
+      adjusted,
+    });
+  },
+});
+
+const newsCache = new LRUCache<string, NewsIndex, number>({
+  max: 4,
+  ignoreFetchAbort: true,
+  fetchMethod: async (_key, _stale, { context: datasetId }) => {
+    const omit = { id: true, datasetId: true } as const;
+    const rows = await db().datasetNews.findMany({ where: { datasetId }, omit, orderBy: { id: "asc" } });
+    return new NewsIndex(rows.map((row) => ({ ...row, url: row.url ?? undefined })));
+  },
+});
+
+export function datasetSource({ datasetId }: MarketSpec): Source {
+  invariant(datasetId !== undefined, "a dataset is opened through pinMarket");
+  const key = `${datasetId} ${databaseUrl()}`;
+  let contents: Promise<Contents> | undefined;
+  const read = (): Promise<Contents> => (contents ??= contentsCache.forceFetch(key, { context: datasetId }));
+  return {
+    abilities: async () => (await read()).abilities,
+    symbols: async () => [...(await read()).symbols],
+    async series(symbol) {
+      const { symbols, adjusted } = await read();
+      if (!symbols.has(symbol)) return unknownSymbol(symbol);
+      const seriesKey = `${symbol} ${key}`;
+      const context = { datasetId, symbol, adjusted };
+      return ok(seriesCache.get(seriesKey) ?? (await seriesCache.forceFetch(seriesKey, { context })));
+    },
+    news: async () => ok(await newsCache.forceFetch(key, { context: datasetId })),
+  };
+}

@@ -1,0 +1,55 @@
+import { db } from "@/lib/db/client";
+import { type Day, tradingDays } from "@/lib/domain/calendar";
+import type { MarketSpec } from "@/lib/domain/floor-spec";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import { datasetSource } from "./dataset";
+import type { Market, MarketClock } from "./market";
+import { type Moment, momentOf } from "./reading";
+import { SIMULATED_DAYS, simulatedSource } from "./simulated/source";
+import type { Source } from "./source";
+import { viewOf } from "./view";
+
+export interface Period {
+  from: Day;
+  to: Day;
+}
+
+function sourceOf(spec: MarketSpec, moment: Moment): Source {
+  return spec.source === "dataset" ? datasetSource(spec) : simulatedSource(spec.seed, moment.today);
+}
+
+/** Costs nothing until something is asked of it. */
+export function openMarket(spec: MarketSpec, clock: MarketClock): Market {
+  const moment = momentOf(clock);
+  return viewOf(spec, sourceOf(spec, moment), moment);
+}
+
+export function describeMarket(spec: MarketSpec): string {
+  return { simulated: "Simulated prices", dataset: `Dataset ${spec.dataset}`, yahoo: "Yahoo", massive: "Massive" }[
+    spec.source
+  ];
+}
+
+function within(spec: MarketSpec, period: Period | undefined, covered: Period): Result<MarketSpec> {
+  const days = period ? tradingDays(period.from, period.to) : [];
+  if (days.every((day) => day >= covered.from && day <= covered.to)) return ok(spec);
+  const range = `${covered.from} to ${covered.to}`;
+  return refuse("outside_data", `${describeMarket(spec)}: there is data from ${range}; choose from and to within it.`);
+}
+
+async function pinDataset(spec: MarketSpec, period?: Period): Promise<Result<MarketSpec>> {
+  const dataset = await db().dataset.findFirst({ where: { name: spec.dataset }, orderBy: { id: "desc" } });
+  if (dataset) return within({ ...spec, datasetId: dataset.id }, period, dataset);
+  const others = await db().dataset.findMany({ distinct: "name", select: { name: true }, take: 10 });
+  const choice = others.length > 0 ? `, or use one of ${others.map(({ name }) => name).join(", ")}` : "";
+  const remedy = `load it with "trading-floor import PATH --name ${spec.dataset}"${choice}`;
+  return refuse("unknown_dataset", `There is no dataset named ${spec.dataset}; ${remedy}.`);
+}
+
+/** Checks that a market can serve a new floor (a replay, if it has a period), and ties it to today's import. */
+export async function pinMarket(spec: MarketSpec, period?: Period): Promise<Result<MarketSpec>> {
+  if (period && tradingDays(period.from, period.to).length === 0)
+    return refuse("no_trading_days", `The market is closed from ${period.from} to ${period.to}; choose other dates.`);
+  if (spec.source === "dataset") return pinDataset(spec, period);
+  return within(spec, period, SIMULATED_DAYS);
+}

@@ -1,0 +1,81 @@
+import { DAY_MS } from "@/lib/domain/calendar";
+import type { NewsItem } from "@/lib/domain/market-data";
+import { countWhile } from "./bars";
+import { symbolsNamedIn } from "./catalogue";
+
+export const MAX_QUERY_CHARS = 500;
+/** Older matches of a term could not outrank this many newer ones, so a search costs the same on any size of set. */
+const MATCHES_PER_TERM = 500;
+const HALF_WEIGHT_DAYS = 7;
+const WEIGHT = { symbol: 3, title: 1, text: 1 };
+const FILLER = new Set(
+  `a about an and any are as at be by for from has have how in is it its latest new news of on or recent s share
+  shares stock stocks that the this to today was what when which why will with`.split(/\s+/),
+);
+
+function wordsOf(text: string): string[] {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  return words.filter((word) => !FILLER.has(word)).map((word) => word.replace(/(?<=..[^s])s$/, ""));
+}
+
+/** Finds items by ticker, company name and words. Nothing published later than a search affects its ranking. */
+export class NewsIndex {
+  private readonly items: NewsItem[];
+  private readonly postings = new Map<string, number[]>();
+  private indexed = 0;
+
+  constructor(items: NewsItem[]) {
+    this.items = items.toSorted((a, b) => a.publishedAt.getTime() - b.publishedAt.getTime());
+  }
+
+  /** The best items published before `now`; the newest, for a query with nothing to look for. */
+  search(query: string, now: Date, limit: number): NewsItem[] {
+    const known = countWhile(this.items, (item) => item.publishedAt < now);
+    this.indexUpTo(known);
+    const terms = termsOf(query.slice(0, MAX_QUERY_CHARS));
+    if (terms.size === 0) return this.items.slice(Math.max(0, known - limit), known).reverse();
+
+    const relevance = new Map<number, number>();
+    for (const [term, weight] of terms) {
+      const positions = this.postings.get(term) ?? [];
+      const count = countWhile(positions, (position) => position < known);
+      const score = weight * Math.log(1 + known / count);
+      for (const position of positions.slice(Math.max(0, count - MATCHES_PER_TERM), count))
+        relevance.set(position, (relevance.get(position) ?? 0) + score);
+    }
+    const ranked = [...relevance]
+      .map(([position, score]) => {
+        const item = this.items[position] as NewsItem;
+        const ageDays = (now.getTime() - item.publishedAt.getTime()) / DAY_MS;
+        return { item, rank: score ** 2 / (1 + ageDays / HALF_WEIGHT_DAYS) };
+      })
+      .sort((a, b) => b.rank - a.rank);
+    const byTitle = new Map<string, NewsItem>();
+    for (const { item } of ranked) if (byTitle.size < limit && !byTitle.has(item.title)) byTitle.set(item.title, item);
+    return [...byTitle.values()];
+  }
+
+  private indexUpTo(count: number): void {
+    for (; this.indexed < count; this.indexed++) {
+      const { symbols, title, summary } = this.items[this.indexed] as NewsItem;
+      const titleWords = wordsOf(title);
+      const terms = [
+        ...symbols.map((symbol) => `$${symbol}`),
+        ...titleWords.map((word) => `^${word}`),
+        ...titleWords,
+        ...wordsOf(summary),
+      ];
+      for (const term of terms) {
+        const positions = this.postings.get(term);
+        if (!positions) this.postings.set(term, [this.indexed]);
+        else if (positions.at(-1) !== this.indexed) positions.push(this.indexed);
+      }
+    }
+  }
+}
+
+function termsOf(query: string): Map<string, number> {
+  const terms = new Map(symbolsNamedIn(query).map((symbol) => [`$${symbol}`, WEIGHT.symbol]));
+  for (const word of wordsOf(query)) terms.set(word, WEIGHT.text).set(`^${word}`, WEIGHT.title);
+  return terms;
+}

@@ -1,0 +1,184 @@
+import { addDays, type Day, dayOf, lastSession, type Session, sessionOn, tradingDays } from "@/lib/domain/calendar";
+import type { Candle, Fundamentals, Indicators, Quote, Tape, TapeEvent } from "@/lib/domain/market-data";
+import { scale, type Usd } from "@/lib/domain/money";
+import { invariant } from "@/lib/domain/result";
+import { intradayFault, malformed, overnightFault } from "./bad-data";
+import { type Bar, countWhile, splitFactor, type Tick } from "./bars";
+import type { MarketClock } from "./market";
+import type { Series } from "./series";
+
+const FRESH_MS = 20 * 60_000;
+
+/** The clock placed on the calendar, once for all symbols. */
+export interface Moment extends MarketClock {
+  today: Day;
+  yearAgo: Day;
+  /** The session under way, or else the last one. */
+  session: Session;
+  closed: boolean;
+}
+
+export function momentOf({ now, replay }: MarketClock): Moment {
+  const [today, session] = [dayOf(now), lastSession(now)];
+  return { now, replay, today, yearAgo: addDays(today, -365), session, closed: now >= session.close };
+}
+
+interface Print {
+  day: Day;
+  at: Date;
+  price: number;
+}
+
+function toUsd(dollars: number): Usd {
+  return BigInt(Math.round(dollars * 1e6)) as Usd;
+}
+
+function barOn(bars: Bar[], day: Day): Bar | undefined {
+  const bar = bars[countWhile(bars, (other) => other.day < day)];
+  return bar?.day === day ? bar : undefined;
+}
+
+/** One symbol as it is known at one moment. Every cut-off in time for prices and filings is made here. */
+export class Reading {
+  /** Absent until the symbol has traded. */
+  readonly last: Print | undefined;
+  private readonly closedCount: number;
+  private readonly through: Date;
+  /** The last day whose splits and dividends have happened. */
+  private readonly actionsDay: Day;
+  private knownIndicators?: Indicators;
+
+  constructor(
+    readonly series: Series,
+    private readonly moment: Moment,
+  ) {
+    const { session, closed, now, replay } = moment;
+    this.closedCount = countWhile(series.closes, (bar) => (closed ? bar.day <= session.day : bar.day < session.day));
+    this.last = this.lastPrint();
+    const goesOn = replay && this.closedCount < series.closes.length;
+    const end = series.lags && !goesOn ? this.last : undefined;
+    this.through = end?.at ?? now;
+    this.actionsDay = end?.day ?? session.day;
+  }
+
+  private lastPrint(): Print | undefined {
+    const { opens, closes } = this.series;
+    const { session, replay } = this.moment;
+    const closed = closes[this.closedCount - 1];
+    const opened = opens[countWhile(opens, (bar) => bar.day <= session.day) - 1];
+    const isOpenLater = opened && (!closed || opened.day > closed.day);
+    const bar = isOpenLater ? opened : closed;
+    if (!bar) return undefined;
+    const { day } = bar;
+    if (!replay) {
+      for (const tickDay of [session.day, day]) {
+        const tick = tickDay === closed?.day ? undefined : this.ticks(tickDay).at(-1);
+        if (tick) return { day: tickDay, at: tick.at, price: tick.price };
+      }
+    }
+    const { open, close } = sessionOn(day);
+    return isOpenLater ? { day, at: open, price: bar.open } : { day, at: close, price: bar.close };
+  }
+
+  /** The believable prices seen during a day. A replay has none, or its result would depend on who had been watching. */
+  private ticks(day: Day): Tick[] {
+    if (this.moment.replay) return [];
+    const { opens, closes, splits } = this.series;
+    const opened = barOn(opens, day);
+    const before = closes[countWhile(closes, (bar) => bar.day < day) - 1];
+    return this.series.ticksOn(day).filter(({ at, price, low, high }) => {
+      if (at > this.moment.now || malformed({ open: price, close: price, low, high })) return false;
+      if (intradayFault(opened?.open ?? price, low, high)) return false;
+      return opened !== undefined || !before || !overnightFault(before, day, price, splits);
+    });
+  }
+
+  price(): number | undefined {
+    return this.last && this.last.price / splitFactor(this.series.splits, this.last.day, this.actionsDay);
+  }
+
+  quote(): Quote {
+    invariant(this.last, "only a symbol that has traded is quoted");
+    const { day, at } = this.last;
+    const { now, replay, session, closed } = this.moment;
+    const price = this.series.splits
+      .filter((split) => split.day > day && split.day <= this.actionsDay)
+      .reduce((old, { from, to }) => scale(old, BigInt(from), BigInt(to), "nearest"), toUsd(this.last.price));
+    const expected = closed ? session.close : replay ? session.open : now;
+    const stale = expected.getTime() - at.getTime() > FRESH_MS;
+    return { symbol: this.series.listing.symbol, price, at, asOf: this.through, stale };
+  }
+
+  tape(since: Date): Tape {
+    const { opens, splits, dividends } = this.series;
+    const listed = sessionOn(opens[0]?.day ?? this.actionsDay).open;
+    const from = dayOf(new Date(Math.max(since.getTime(), listed.getTime())));
+    const isWithin = ({ day }: { day: Day }): boolean => day >= from && day <= this.actionsDay;
+    const events: TapeEvent[] = [];
+    for (const { day, from, to } of splits.filter(isWithin))
+      events.push({ kind: "split", at: sessionOn(day).open, day, from: BigInt(from), to: BigInt(to) });
+    for (const { day, amount } of dividends.filter(isWithin))
+      events.push({ kind: "dividend", at: sessionOn(day).open, day, amount: toUsd(amount) });
+    for (const day of tradingDays(from, this.actionsDay)) events.push(...this.trades(day));
+    // The sort is stable, so a split stays before the dividend and the opening print of its day.
+    const due = events.filter(({ at }) => at > since && at <= this.through);
+    return { events: due.sort((a, b) => a.at.getTime() - b.at.getTime()), through: this.through };
+  }
+
+  /** A day's prints, with the range between each two: a new low or high for the day was made since the print before. */
+  private trades(day: Day): TapeEvent[] {
+    const { open, close } = sessionOn(day);
+    const [opened, closed] = [barOn(this.series.opens, day), barOn(this.series.closes, day)];
+    const seen = this.ticks(day).filter(({ at }) => !(closed && at >= close) && !(opened && at <= open));
+    if (closed) seen.push({ at: close, price: closed.close, low: closed.low, high: closed.high });
+
+    let before: Tick | undefined = opened && { at: open, price: opened.open, low: opened.open, high: opened.open };
+    const events: TapeEvent[] = before ? [{ kind: "print", at: open, price: toUsd(before.price) }] : [];
+    for (const tick of seen) {
+      if (before) {
+        const low = Math.min(before.price, tick.price, tick.low < before.low ? tick.low : Infinity);
+        const high = Math.max(before.price, tick.price, tick.high > before.high ? tick.high : 0);
+        events.push({ kind: "range", since: before.at, at: tick.at, low: toUsd(low), high: toUsd(high) });
+      }
+      events.push({ kind: "print", at: tick.at, price: toUsd(tick.price) });
+      before = tick;
+    }
+    return events;
+  }
+
+  history(days: number): Candle[] {
+    const { candles } = this.series.adjustedTo(this.actionsDay);
+    return candles.slice(Math.max(0, this.closedCount - Math.floor(days)), this.closedCount);
+  }
+
+  indicators(): Indicators {
+    this.knownIndicators ??= this.series.adjustedTo(this.actionsDay).indicators(this.closedCount);
+    return this.knownIndicators;
+  }
+
+  fundamentals(): Fundamentals | undefined {
+    const { today, yearAgo } = this.moment;
+    const { closes, adjusted } = this.series;
+    const [price, listed] = [this.price(), closes[0]?.day];
+    if (!price || !listed) return undefined;
+    const trailing = this.series.trailing(today, this.actionsDay);
+    const { filed, eps } = trailing;
+    const dividendYieldPct = listed <= yearAgo ? this.dividendYieldPct(price) : undefined;
+    if (!filed || filed < yearAgo) return dividendYieldPct ? { dividendYieldPct } : undefined;
+    // Adjusted prices reflect splits yet to come, and a split before the first bar would not be listed.
+    const isSameShare = !adjusted && filed >= listed;
+    return { ...trailing, pe: isSameShare && eps && eps > 0 ? price / eps : undefined, dividendYieldPct };
+  }
+
+  private dividendYieldPct(price: number): number | undefined {
+    const { dividends, splits } = this.series;
+    const end = countWhile(dividends, ({ day }) => day <= this.actionsDay);
+    // With none so far, the source may simply not carry dividends.
+    if (end === 0) return undefined;
+    const start = countWhile(dividends, ({ day }) => day <= this.moment.yearAgo);
+    const paid = dividends
+      .slice(start, end)
+      .reduce((sum, { day, amount }) => sum + amount / splitFactor(splits, day, this.actionsDay), 0);
+    return (paid / price) * 100;
+  }
+}

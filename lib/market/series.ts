@@ -1,0 +1,95 @@
+import type { Day } from "@/lib/domain/calendar";
+import type { Candle, Fundamentals, Indicators, Listing } from "@/lib/domain/market-data";
+import { barJudge, FAULT_TEXT, type HeldBack } from "./bad-data";
+import { type Bar, countWhile, type Dividend, type PriceRecord, type Split, splitFactor, type Tick } from "./bars";
+import { type Filing, trailingFigures } from "./fundamentals";
+import { indicatorReader } from "./indicators";
+
+export interface SeriesInput extends PriceRecord {
+  listing: Listing;
+  /** Oldest first by the day filed. */
+  filings?: Filing[];
+  /** Prices are already adjusted, for later splits too, so `splits` only serve to restate earnings. */
+  adjusted?: boolean;
+  /** Days whose bar was read before the close: only its open counts. */
+  unfinished?: Set<Day>;
+  ticksOn?: (day: Day) => Tick[];
+  /** The record may lag the clock, as a vendor's does, so it is complete only up to its last believed price. */
+  lags?: boolean;
+}
+
+interface Adjusted {
+  candles: Candle[];
+  indicators: (end: number) => Indicators;
+}
+
+/** All that a source holds on one symbol, the future included, with bad bars set aside. Only `Reading` looks inside. */
+export class Series {
+  readonly listing: Listing;
+  /** Bars whose open is believed, and bars that are believed whole. */
+  readonly opens: Bar[] = [];
+  readonly closes: Bar[] = [];
+  readonly heldBack: HeldBack[] = [];
+  readonly splits: Split[];
+  readonly dividends: Dividend[];
+  readonly filings: Filing[];
+  readonly adjusted: boolean;
+  readonly lags: boolean;
+  readonly ticksOn: (day: Day) => Tick[];
+  private readonly listedSplits: Split[];
+  private readonly bySplitCount = new Map<number, Adjusted>();
+  private readonly trailingByCounts = new Map<string, Fundamentals>();
+
+  constructor(input: SeriesInput) {
+    this.listing = input.listing;
+    this.adjusted = input.adjusted ?? false;
+    this.lags = input.lags ?? false;
+    this.listedSplits = input.splits;
+    this.splits = this.adjusted ? [] : input.splits;
+    this.dividends = input.dividends;
+    this.filings = input.filings ?? [];
+    this.ticksOn = input.ticksOn ?? (() => []);
+
+    const judge = barJudge(this.splits);
+    for (const bar of input.bars) {
+      const { open, close: fault } = judge(bar);
+      if (!open) this.opens.push(bar);
+      if (fault) this.heldBack.push({ symbol: this.listing.symbol, day: bar.day, fault, reason: FAULT_TEXT[fault] });
+      else if (!input.unfinished?.has(bar.day)) this.closes.push(bar);
+    }
+  }
+
+  /** `closes` in the shares of `day`. Readers between the same two splits share one copy. */
+  adjustedTo(day: Day): Adjusted {
+    const splitCount = countWhile(this.splits, (split) => split.day <= day);
+    let adjusted = this.bySplitCount.get(splitCount);
+    if (!adjusted) {
+      const candles = this.closes.map((bar) => {
+        const factor = splitFactor(this.splits, bar.day, day);
+        return Object.freeze({
+          date: bar.day,
+          open: bar.open / factor,
+          high: bar.high / factor,
+          low: bar.low / factor,
+          close: bar.close / factor,
+          volume: bar.volume * factor,
+        });
+      });
+      adjusted = { candles, indicators: indicatorReader(candles) };
+      this.bySplitCount.set(splitCount, adjusted);
+    }
+    return adjusted;
+  }
+
+  /** From filings made before `today`, in the shares of `sharesOf`. */
+  trailing(today: Day, sharesOf: Day): Fundamentals {
+    const known = countWhile(this.filings, (filing) => filing.filed < today);
+    const key = `${known} ${countWhile(this.listedSplits, (split) => split.day <= sharesOf)}`;
+    let figures = this.trailingByCounts.get(key);
+    if (!figures) {
+      figures = trailingFigures(this.filings.slice(0, known), this.listedSplits, sharesOf);
+      this.trailingByCounts.set(key, figures);
+    }
+    return figures;
+  }
+}

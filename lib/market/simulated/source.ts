@@ -1,0 +1,60 @@
+import { LRUCache } from "lru-cache";
+import type { Day } from "@/lib/domain/calendar";
+import { ok } from "@/lib/domain/result";
+import { countWhile } from "../bars";
+import { listingOf } from "../catalogue";
+import { NewsIndex } from "../news";
+import { Series } from "../series";
+import { type Source, unknownSymbol } from "../source";
+import { simulateNews } from "./headlines";
+import { PROFILES } from "./profiles";
+import { simulateClimate, simulateSecurity, simulateTicks } from "./world";
+
+export const SIMULATED_DAYS = { from: "2015-01-01", to: "2059-12-31" };
+const DEFAULT_SEED = 1;
+
+interface World {
+  to: Day;
+  source: Source;
+}
+
+const worlds = new LRUCache<number, World>({ max: 8 });
+
+function createWorld(seed: number, to: Day): World {
+  const climate = simulateClimate(seed, to);
+  const securities = new Map(
+    PROFILES.map((profile) => {
+      const { symbol } = profile;
+      const story = simulateSecurity(seed, profile, climate);
+      const ticksOn: Series["ticksOn"] = (day) => {
+        const bar = story.bars[countWhile(story.bars, (other) => other.day < day)];
+        return bar?.day === day ? simulateTicks(seed, symbol, bar) : [];
+      };
+      return [symbol, { story, series: new Series({ ...story, splits: [], listing: listingOf(symbol), ticksOn }) }];
+    }),
+  );
+  let news: NewsIndex | undefined;
+  const source: Source = {
+    abilities: async () => ({ news: true, fundamentals: true }),
+    symbols: async () => [...securities.keys()],
+    async series(symbol) {
+      const security = securities.get(symbol);
+      return security ? ok(security.series) : unknownSymbol(symbol);
+    },
+    async news() {
+      news ??= new NewsIndex([...securities].flatMap(([symbol, { story }]) => simulateNews(seed, symbol, story)));
+      return ok(news);
+    },
+  };
+  return { to, source };
+}
+
+/** A seed's world always starts on the same day and is only ever lengthened, so every reader sees the same one. */
+export function simulatedSource(seed: number = DEFAULT_SEED, today: Day): Source {
+  let world = worlds.get(seed);
+  if (!world || world.to < today) {
+    world = createWorld(seed, `${Number(today.slice(0, 4)) + 2}-12-31`);
+    worlds.set(seed, world);
+  }
+  return world.source;
+}

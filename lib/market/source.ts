@@ -1,0 +1,25 @@
+import type { Listing } from "@/lib/domain/market-data";
+import { type Refused, type Result, refuse } from "@/lib/domain/result";
+import type { MarketAbilities, MarketRefusal } from "./market";
+import type { NewsIndex } from "./news";
+import type { Series } from "./series";
+
+/** Where data comes from. A source may hold the future; the gate cuts it off. */
+export interface Source {
+  abilities(): Promise<MarketAbilities>;
+  /** Every symbol that it may list, at any date. */
+  symbols(): Promise<string[]>;
+  series(symbol: string): Promise<Result<Series, MarketRefusal>>;
+  news(query: string): Promise<Result<NewsIndex, MarketRefusal>>;
+  /** The rest is for vendors, where each symbol costs a call. */
+  listings?(): Promise<Listing[]>;
+  /** Like `series`, for a snapshot: with fundamentals, but content with what is stored when calls are short. */
+  survey?(symbol: string): Promise<Result<Series, MarketRefusal>>;
+  /** Like `series`, with fundamentals. */
+  study?(symbol: string): Promise<Result<Series, MarketRefusal>>;
+}
+
+/** The same words whether a symbol never lists or lists later. */
+export function unknownSymbol(symbol: string): Refused<"unknown_symbol"> {
+  return refuse("unknown_symbol", `${symbol} is not traded on this market; check the ticker or screen for others.`);
+}

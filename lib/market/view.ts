@@ -1,0 +1,85 @@
+import type { MarketSpec } from "@/lib/domain/floor-spec";
+import type { MarketSnapshot } from "@/lib/domain/market-data";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import type { Market, MarketRefusal } from "./market";
+import { type Moment, Reading } from "./reading";
+import type { Series } from "./series";
+import { type Source, unknownSymbol } from "./source";
+
+type Read = Promise<Result<Reading, MarketRefusal>>;
+
+/** The gate: the only way from a source to a reader, and it takes the clock. */
+export function viewOf(spec: MarketSpec, source: Source, moment: Moment): Market {
+  const readings = new Map<string, Read>();
+
+  async function cutOff(symbol: string, loading: Promise<Result<Series, MarketRefusal>>): Read {
+    const series = await loading;
+    if (!series.ok) return series;
+    const reading = new Reading(series.value, moment);
+    return reading.last ? ok(reading) : unknownSymbol(symbol);
+  }
+
+  function read(symbol: string): Read {
+    let reading = readings.get(symbol);
+    if (!reading) {
+      reading = cutOff(symbol, source.series(symbol));
+      readings.set(symbol, reading);
+    }
+    return reading;
+  }
+
+  async function answer<Value>(
+    loading: Read,
+    pick: (reading: Reading) => Value,
+  ): Promise<Result<Value, MarketRefusal>> {
+    const reading = await loading;
+    return reading.ok ? ok(pick(reading.value)) : reading;
+  }
+
+  async function snapshot(symbols?: string[]): Promise<MarketSnapshot> {
+    const wanted = symbols ?? (await source.symbols());
+    const results = await Promise.all(
+      wanted.map((symbol) => (source.survey ? cutOff(symbol, source.survey(symbol)) : read(symbol))),
+    );
+    const known = new Map<string, Reading>();
+    for (const result of results) if (result.ok) known.set(result.value.series.listing.symbol, result.value);
+    return {
+      date: moment.today,
+      symbols: [...known.keys()],
+      listing: (symbol) => known.get(symbol)?.series.listing,
+      price: (symbol) => known.get(symbol)?.price(),
+      history: (symbol, days) => known.get(symbol)?.history(days) ?? [],
+      indicators: (symbol) => known.get(symbol)?.indicators() ?? {},
+      fundamentals: (symbol) => known.get(symbol)?.fundamentals(),
+    };
+  }
+
+  return {
+    spec,
+    now: moment.now,
+    abilities: () => source.abilities(),
+    async listings() {
+      if (source.listings) return source.listings();
+      const { symbols, listing } = await snapshot();
+      return symbols.flatMap((symbol) => listing(symbol) ?? []);
+    },
+    quote: (symbol) => answer(read(symbol), (reading) => reading.quote()),
+    tape: (symbol, since) => answer(read(symbol), (reading) => reading.tape(since)),
+    history: (symbol, days) => answer(read(symbol), (reading) => reading.history(days)),
+    indicators: (symbol) => answer(read(symbol), (reading) => reading.indicators()),
+    async fundamentals(symbol) {
+      const reading = await (source.study ? cutOff(symbol, source.study(symbol)) : read(symbol));
+      if (!reading.ok) return reading;
+      const figures = reading.value.fundamentals();
+      return figures
+        ? ok(figures)
+        : refuse("no_data", `No fundamentals are known for ${symbol}; use its prices instead.`);
+    },
+    async news(query, limit) {
+      if (!(await source.abilities()).news) return refuse("no_data", "This market has no news; use prices instead.");
+      const index = await source.news(query);
+      return index.ok ? ok(index.value.search(query, moment.now, limit)) : index;
+    },
+    snapshot,
+  };
+}
