@@ -26,6 +26,14 @@ command("start", "run the database, the worker and the dashboard (the default)")
   .addOption(new Option("--dev").hideHelp())
   .action(lazily(() => import("./commands/start")));
 
+command("backup", "write all data to one file, even while floors run")
+  .argument("[path]", "the file, or a folder for a dated one", ".")
+  .action(lazily(() => import("./commands/backup")));
+
+command("restore <file>", "load a backup")
+  .option("--replace", "replace the data that is there, after backing it up")
+  .action(lazily(() => import("./commands/restore")));
+
 /** With no command named, options belong to `start`; a misspelt command still gets its suggestion. */
 function withDefaultCommand(args: string[]): string[] {
   const isStart = args.length === 0 || /^--(?!help$|version$)/.test(args[0] ?? "");

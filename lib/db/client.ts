@@ -14,7 +14,13 @@ interface Connection {
 const shared = globalThis as { floorDatabase?: Connection };
 
 export function connect(url: string): void {
-  const pool = new pg.Pool({ connectionString: url, max: 10, connectionTimeoutMillis: 30_000 });
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: 10,
+    connectionTimeoutMillis: 30_000,
+    // A frozen process must not keep its row locks.
+    idle_in_transaction_session_timeout: 30_000,
+  });
   // A connection that breaks fails its query and is dropped, and the next query opens another.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   const transactionOptions = { maxWait: 30_000, timeout: 60_000 };

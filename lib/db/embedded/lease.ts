@@ -7,7 +7,7 @@ import { join } from "node:path";
 /** A shell costs a megabyte where Node would cost forty. The signal repeats because a server just born ignores it. */
 const WATCHDOG = `exec 3<&0
 "$@" 3<&- & server=$!
-(read -r _ <&3; while kill -INT $server 2>/dev/null; do sleep 1; done) & watcher=$!
+(read -r _ <&3; trap '' TERM; while kill -INT $server 2>/dev/null; do sleep 0.01; done) & watcher=$!
 wait $server
 kill $watcher 2>/dev/null
 wait`;

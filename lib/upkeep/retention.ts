@@ -1,0 +1,68 @@
+import { DBOS } from "@dbos-inc/dbos-sdk";
+import { db } from "@/lib/db/client";
+import { invariant } from "@/lib/domain/result";
+import { retentionDays } from "./retention-period";
+
+const DAY_MS = 86_400_000;
+/** Small enough that no delete holds its locks for long. */
+const BATCH = 2000;
+
+export interface Removed {
+  spans: number;
+  logLines: number;
+  valuations: number;
+  workflows: number;
+}
+
+async function inBatches(removeBatch: () => Promise<number>): Promise<number> {
+  let total = 0;
+  for (let removed = await removeBatch(); removed > 0; removed = await removeBatch()) total += removed;
+  return total;
+}
+
+async function removeWorkflows(cutoff: Date, openCycles: string[]): Promise<number> {
+  let removed = 0;
+  for (let kept = 0; ; ) {
+    const finished = await DBOS.listWorkflows({
+      status: ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"],
+      endTime: cutoff.toISOString(),
+      hasParent: false,
+      loadInput: false,
+      loadOutput: false,
+      limit: BATCH,
+      offset: kept,
+    });
+    const ids = finished.map((workflow) => workflow.workflowID).filter((id) => !openCycles.includes(id));
+    await DBOS.deleteWorkflows(ids, true);
+    removed += ids.length;
+    kept += finished.length - ids.length;
+    if (finished.length < BATCH) return removed;
+  }
+}
+
+/**
+ * Removes the detail that is older than the retention period. Ledgers, orders, cycles and daily values stay for ever,
+ * and so does all that a paused cycle needs to go on. Runs in a worker, with DBOS launched.
+ */
+export async function applyRetention(now: Date): Promise<Removed> {
+  const days = retentionDays();
+  invariant(days.ok, "the retention period is checked at start");
+  const cutoff = new Date(now.getTime() - days.value * DAY_MS);
+  const open = await db().cycle.findMany({ where: { status: { in: ["running", "paused"] } }, select: { id: true } });
+  const openCycles = open.map((cycle) => cycle.id);
+
+  return {
+    // A trace goes whole, never leaving the end of a tree without its root.
+    spans: await inBatches(
+      () => db().$executeRaw`DELETE FROM "Span" WHERE "traceId" IN (
+        SELECT "traceId" FROM "Span" WHERE "startedAt" < ${cutoff} AND "traceId" <> ALL(${openCycles}) LIMIT ${BATCH})`,
+    ),
+    // Ids follow time, so the oldest lines are found without an index on it.
+    logLines: await inBatches(
+      () => db().$executeRaw`DELETE FROM "LogLine"
+        WHERE id IN (SELECT id FROM "LogLine" ORDER BY id LIMIT ${BATCH}) AND "loggedAt" < ${cutoff}`,
+    ),
+    valuations: (await db().valuation.deleteMany({ where: { at: { lt: cutoff } } })).count,
+    workflows: await removeWorkflows(cutoff, openCycles),
+  };
+}
