@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { db } from "@/lib/db/client";
+import { notify } from "@/lib/notify/notify";
+import { plainLine } from "@/lib/system/plain-text";
+import { defineTool, type ToolReply, type ToolServer } from "./tool";
+
+export interface PushScope {
+  replay: boolean;
+  floorId: string;
+  traderId: string;
+  traderName: string;
+}
+
+const push = defineTool({
+  name: "push",
+  description: "Send the owner one short summary.",
+  input: z.object({ message: z.string().trim().min(1) }),
+  async run({ message }, { replay, floorId, traderId, traderName }: PushScope, { key }): Promise<ToolReply> {
+    const notification = { key: `push:${key}`, title: traderName, message, floorId, traderId };
+    await db().$transaction((tx) => notify(tx, { ...notification, send: !replay, routine: true }));
+    return { text: "Noted.", line: { kind: "tool", text: `Pushed: ${plainLine(message, 300)}` } };
+  },
+});
+
+export const pushServer: ToolServer<PushScope> = { name: "push", tools: [push] };

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import { readEnv } from "@/lib/system/env";
+import { plainLine, plainText } from "@/lib/system/plain-text";
+
+export const CHANNEL_NAMES = ["pushover", "ntfy", "webhook"] as const;
+export type ChannelName = (typeof CHANNEL_NAMES)[number];
+
+export interface Message {
+  title: string;
+  message: string;
+}
+
+interface Channel {
+  label: string;
+  /** All must be set for the channel to be used. */
+  variables: string[];
+  request(message: Message): { url: string; body: object; token?: string };
+  worthRetrying(status: number, body: string): boolean;
+}
+
+/** Within Pushover's 1,024 characters and, at three bytes a code unit, ntfy's 4,096 bytes. */
+export const MAX_MESSAGE_CHARS = 1000;
+export const MAX_TITLE_CHARS = 200;
+export const SEND_TIMEOUT_MS = 10_000;
+const NTFY_DAILY_LIMIT = "42908";
+
+/** Slack reads `<!channel>` and `<url|label>` as commands. */
+function slackText(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+export const CHANNELS: Record<ChannelName, Channel> = {
+  pushover: {
+    label: "Pushover",
+    variables: ["PUSHOVER_TOKEN", "PUSHOVER_USER"],
+    request: (message) => ({
+      url: `${readEnv("PUSHOVER_BASE_URL")?.replace(/\/$/, "") ?? "https://api.pushover.net"}/1/messages.json`,
+      body: { token: readEnv("PUSHOVER_TOKEN"), user: readEnv("PUSHOVER_USER"), ...message },
+    }),
+    // Its 429 means that the month's quota is spent.
+    worthRetrying: (status) => status >= 500,
+  },
+  ntfy: {
+    label: "ntfy",
+    variables: ["NTFY_TOPIC"],
+    // JSON goes to the root; the other form puts the title in a header, which cannot hold emoji.
+    request: (message) => ({
+      url: readEnv("NTFY_BASE_URL") ?? "https://ntfy.sh",
+      body: { topic: readEnv("NTFY_TOPIC"), ...message },
+      token: readEnv("NTFY_TOKEN"),
+    }),
+    worthRetrying: (status, body) => status >= 500 || (status === 429 && !body.includes(NTFY_DAILY_LIMIT)),
+  },
+  webhook: {
+    label: "Webhook",
+    variables: ["NOTIFY_WEBHOOK_URL"],
+    request: (message) => ({
+      url: readEnv("NOTIFY_WEBHOOK_URL") ?? "",
+      body: { ...message, text: slackText(`${message.title}\n${message.message}`) },
+    }),
+    worthRetrying: (status) => status >= 500 || status === 408 || status === 429,
+  },
+};
+
+export function configuredChannels(): ChannelName[] {
+  return CHANNEL_NAMES.filter((name) => CHANNELS[name].variables.every(readEnv));
+}
+
+/** One attempt. `unavailable` may pass; `rejected` will not. */
+export async function sendTo(name: ChannelName, content: Message): Promise<Result<void, "unavailable" | "rejected">> {
+  const { label, request, worthRetrying, variables } = CHANNELS[name];
+  const missing = variables.filter((variable) => !readEnv(variable));
+  if (missing.length > 0) return refuse("rejected", `${label} is not set up; set ${missing.join(" and ")}.`);
+  const { url, body, token } = request({
+    title: plainLine(content.title, MAX_TITLE_CHARS),
+    message: plainText(content.message, MAX_MESSAGE_CHARS),
+  });
+  if (!z.url({ protocol: /^https?$/ }).safeParse(url).success)
+    return refuse("rejected", `The address set for ${label} is not valid; write it in full, starting with https://.`);
+  try {
+    const response = await fetch(url, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
+      body: JSON.stringify(body),
+      // A redirect would carry the keys in the body to another host.
+      redirect: "manual",
+      signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
+    });
+    const answer = await response.text().catch(() => "");
+    if (response.ok) return ok(undefined);
+    const code = worthRetrying(response.status, answer) ? "unavailable" : "rejected";
+    return refuse(code, plainLine(`${label} answered ${response.status}: ${answer}`, 300));
+  } catch {
+    return refuse("unavailable", `${label} could not be reached; check its address and the network.`);
+  }
+}
