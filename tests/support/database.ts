@@ -1,19 +1,17 @@
 import { randomUUID } from "node:crypto";
-import pg from "pg";
 import { afterAll, beforeAll, inject } from "vitest";
 import { connect, disconnect } from "@/lib/db/client";
+import { withSession } from "@/lib/db/session";
 
 async function administer(sql: string) {
-  const admin = new pg.Client(inject("postgres").server);
-  await admin.connect();
-  await admin.query(sql).finally(() => admin.end());
+  await withSession(inject("postgres").server, (admin) => admin.query(sql));
 }
 
-/** A new, migrated database on the test server. */
-export async function createDatabase() {
+/** A new database on the test server. */
+export async function createDatabase(kind: "migrated" | "empty" = "migrated") {
   const { server, template } = inject("postgres");
   const name = `test_${randomUUID().replaceAll("-", "")}`;
-  await administer(`CREATE DATABASE ${name} TEMPLATE ${template}`);
+  await administer(`CREATE DATABASE ${name} TEMPLATE ${kind === "empty" ? "template0" : template}`);
   return { url: new URL(`/${name}`, server).href, drop: () => administer(`DROP DATABASE ${name} WITH (FORCE)`) };
 }
 

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { open, readFile, stat, writeFile } from "node:fs/promises";
+import { open, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -11,7 +11,7 @@ const HOST = "127.0.0.1";
 const START_TIMEOUT_MS = 120_000;
 const STOP_TIMEOUT_MS = 20_000;
 /** The remains of a killed server refuse a new one for a moment. */
-const MAX_LAUNCHES = 20;
+const MAX_LAUNCHES = 12;
 const MAX_LOG_BYTES = 5_000_000;
 
 const SETTINGS = {
@@ -39,6 +39,9 @@ export interface EmbeddedPostgres {
   leave(): Promise<void>;
 }
 
+const readIfPresent = (path: string): Promise<string> => readFile(path, "utf8").catch(() => "");
+const lockFileOf = (cluster: Cluster): string => join(cluster.data, "postmaster.pid");
+
 function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -47,12 +50,19 @@ function isAlive(pid: number): boolean {
   }
 }
 
-const readIfPresent = (path: string): Promise<string> => readFile(path, "utf8").catch(() => "");
+/** After a reboot, and in every new container, the id in a lock file may have passed to another program. */
+async function isAnotherProgram(pid: number): Promise<boolean> {
+  const name = await readIfPresent(`/proc/${pid}/comm`);
+  return name !== "" && name !== "postgres\n";
+}
 
 /** Postgres's lock file holds its process id, its port and its state on lines 1, 4 and 8. */
 async function runningServer(cluster: Cluster): Promise<{ port: number; ready: boolean } | undefined> {
-  const lines = (await readIfPresent(join(cluster.data, "postmaster.pid"))).split("\n");
-  if (!lines[0] || !isAlive(Number(lines[0]))) return undefined;
+  const lines = (await readIfPresent(lockFileOf(cluster))).split("\n");
+  const pid = Number(lines[0]);
+  if (!(pid > 0 && isAlive(pid))) return undefined;
+  // Postgres would take such a file for a running server's and refuse to start.
+  if (await isAnotherProgram(pid)) return rm(lockFileOf(cluster), { force: true }).then(() => undefined);
   return { port: Number(lines[3]), ready: lines[7]?.trim() === "ready" };
 }
 
@@ -117,7 +127,7 @@ export async function joinEmbeddedPostgres(
   // The port is kept, because other users may still hold the address of a server that has just died.
   const portFile = join(cluster.folder, "port");
   const port = await bringUp(cluster, lease, async () => freePort(Number(await readIfPresent(portFile))));
-  await writeFile(portFile, String(port));
+  if ((await readIfPresent(portFile)) !== String(port)) await writeFile(portFile, String(port));
 
   const leaving = new AbortController();
   const keeping = (async (): Promise<void> => {
