@@ -8,7 +8,7 @@ function lazily<Args extends unknown[]>(
   load: () => Promise<{ run(...args: Args): Promise<void> }>,
 ): (...args: Args) => Promise<void> {
   return async (...args) => {
-    (await import("./settings")).loadSettings();
+    await (await import("./settings")).loadSettings();
     await (await load()).run(...args);
   };
 }

@@ -1,6 +1,7 @@
 import { DBOS } from "@dbos-inc/dbos-sdk";
 import { db } from "@/lib/db/client";
 import { invariant } from "@/lib/domain/result";
+import { prunePushes } from "@/lib/notify/notify";
 import { retentionDays } from "./retention-period";
 
 const DAY_MS = 86_400_000;
@@ -11,6 +12,7 @@ export interface Removed {
   spans: number;
   logLines: number;
   valuations: number;
+  pushes: number;
   workflows: number;
 }
 
@@ -63,6 +65,7 @@ export async function applyRetention(now: Date): Promise<Removed> {
         WHERE id IN (SELECT id FROM "LogLine" ORDER BY id LIMIT ${BATCH}) AND "loggedAt" < ${cutoff}`,
     ),
     valuations: (await db().valuation.deleteMany({ where: { at: { lt: cutoff } } })).count,
+    pushes: await prunePushes(cutoff),
     workflows: await removeWorkflows(cutoff, openCycles),
   };
 }
