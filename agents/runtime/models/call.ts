@@ -1,0 +1,159 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ModelRequest } from "@openai/agents";
+import PQueue from "p-queue";
+import type { ModelChoice } from "@/lib/domain/floor-spec";
+import { NO_USD, plus, toDecimal, type Usd, usd } from "@/lib/domain/money";
+import { overallDailyCap } from "@/lib/floor/budget";
+import { costOf, mostCostOf } from "@/lib/floor/prices";
+import { reserve, settle } from "@/lib/floor/reservations";
+import { findProvider, type Provider, splitModel } from "@/lib/system/providers";
+import { redact } from "@/lib/system/redact";
+import { ABORTED, type Attempt, type Attempted, attemptCall } from "./attempt";
+import { chat } from "./chat";
+import { toConversation, toReplyItems } from "./conversation";
+import type { Answer } from "./dialect";
+import type { Fault } from "./faults";
+import type { ModelOutcome, ModelReply } from "./outcome";
+import { responses } from "./responses";
+
+export interface ModelCall {
+  /** Names one step of one run, for ever: a reply that was paid for under it is given again, free. */
+  key: string;
+  traceId: string;
+  /** Budget scopes. "all" pays too, and need not be named. */
+  payers: string[];
+  /** Goes ahead of other calls when the provider's slots are full. */
+  urgent: boolean;
+  signal: AbortSignal;
+  maxOutputTokens: number;
+  /** Streams the answer's text. Once some has been given, a failure is not retried. */
+  onText?: (text: string) => void;
+}
+
+interface Job {
+  choice: ModelChoice;
+  request: ModelRequest;
+  call: ModelCall;
+  attempt: Attempt;
+  most: { inputTokens: number; outputTokens: number };
+}
+
+type Paid = { cost: Usd } & ({ reply: ModelReply } | { fault: Fault });
+
+/** A provider's chat template and its preamble on tools, which are billed but are not in the request. */
+const TEMPLATE_TOKENS = 1000;
+const FIRST_WAIT_MS = 500;
+const LONGEST_WAIT_MS = 60_000;
+const NO_TOKENS = { inputTokens: 0, cachedTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
+
+const lines = new Map<string, PQueue>();
+
+/** Calls that could not all have a slot wait here, rather than all asking the database for one. */
+function lineFor({ name, concurrency }: Provider, urgent: boolean): PQueue {
+  const key = `${name} ${concurrency} ${urgent}`;
+  const line = lines.get(key) ?? new PQueue({ concurrency });
+  lines.set(key, line);
+  return line;
+}
+
+function costOfAttempt({ choice, attempt }: Job, { answer, fault }: Attempted, at: Date): Usd | undefined {
+  if (answer?.charged !== undefined && attempt.provider.name === "openrouter" && !choice.price) {
+    return usd(answer.charged);
+  }
+  const cost = answer?.tokens && costOf(choice, answer.tokens, at);
+  if (cost?.ok) return cost.value;
+  return fault && !fault.maybeBilled ? NO_USD : undefined;
+}
+
+function replyText({ choice, request, call }: Job, { parts, tokens = NO_TOKENS }: Answer): string {
+  const output = toReplyItems(parts.length > 0 ? parts : [{ kind: "text", text: "" }], request, choice.model, call.key);
+  return redact(JSON.stringify({ output, ...tokens } satisfies ModelReply));
+}
+
+async function payForAttempt(job: Job): Promise<Paid> {
+  const { choice, call, attempt, most } = job;
+  const { provider } = attempt;
+  const overallCap = overallDailyCap();
+  if (!overallCap.ok) return { fault: overallCap.refusal, cost: NO_USD };
+  // The price is fixed here, and has to hold wherever in the wait and the call a dearer hour begins.
+  const at = new Date();
+  const bound = mostCostOf(choice, most, [at, new Date(at.getTime() + provider.timeoutSeconds * 1000)]);
+  if (!bound.ok) return { fault: bound.refusal, cost: NO_USD };
+
+  const claim = { ...call, model: choice.model, provider, bound: bound.value, overallCap: overallCap.value };
+  const admission = await reserve(claim, call.signal);
+  if (admission.verdict === "aborted") return { fault: ABORTED, cost: NO_USD };
+  if (admission.verdict === "capped") return { fault: { ...admission, code: "budget" }, cost: NO_USD };
+  if (admission.verdict === "answered") return { reply: JSON.parse(admission.reply), cost: admission.cost };
+
+  const attempted = await attemptCall(attempt);
+  const charge = { cost: costOfAttempt(job, attempted, at), tokens: attempted.answer?.tokens };
+  if (attempted.fault) {
+    return { fault: attempted.fault, cost: await settle(admission.id, { ...charge, outcome: attempted.fault.code }) };
+  }
+  const reply = replyText(job, attempted.answer);
+  return { reply: JSON.parse(reply), cost: await settle(admission.id, { ...charge, outcome: "answered", reply }) };
+}
+
+async function inTurn(job: Job): Promise<Paid> {
+  const { signal, urgent } = job.call;
+  if (signal.aborted) return { fault: ABORTED, cost: NO_USD };
+  // The queue would drop a task that has begun as well, and that one has a reservation to settle.
+  const waiting = new AbortController();
+  const leave = (): void => waiting.abort();
+  signal.addEventListener("abort", leave, { once: true });
+  const begin = (): Promise<Paid> => {
+    signal.removeEventListener("abort", leave);
+    return payForAttempt(job);
+  };
+  try {
+    return await lineFor(job.attempt.provider, urgent).add(begin, { signal: waiting.signal });
+  } catch (error) {
+    if (waiting.signal.aborted) return { fault: ABORTED, cost: NO_USD };
+    throw error;
+  }
+}
+
+/**
+ * Asks a model, within every payer's budget, retrying what may pass. A provider's fault comes back as a failure;
+ * only a database that cannot be reached makes it throw, and it is then safe to call again with the same key.
+ */
+export async function callModel(choice: ModelChoice, request: ModelRequest, call: ModelCall): Promise<ModelOutcome> {
+  const { provider: name, id } = splitModel(choice.model);
+  const provider = findProvider(name);
+  if (!provider.ok) return { ok: false, failure: provider.refusal, costUsd: "0" };
+
+  const { signal, maxOutputTokens } = call;
+  const dialect = name === "openai" ? responses : chat;
+  const conversation = toConversation(request, choice.model);
+  const body = dialect.write(conversation, { provider: name, id, maxOutputTokens });
+  // No token is shorter than a byte.
+  const most = {
+    inputTokens: Buffer.byteLength(JSON.stringify(body)) + TEMPLATE_TOKENS,
+    outputTokens: maxOutputTokens,
+  };
+  let spoken = false;
+  const onText =
+    call.onText &&
+    ((text: string): void => {
+      spoken = true;
+      call.onText?.(text);
+    });
+  const maySayNothing = conversation.turns.at(-1)?.role === "tool";
+  const attempt = { provider: provider.value, id, dialect, body, maySayNothing, signal, onText };
+
+  let spent = NO_USD;
+  for (let attempts = 1; ; attempts++) {
+    const paid = await inTurn({ choice, request, call, attempt, most });
+    spent = plus(spent, paid.cost);
+    if ("reply" in paid) return { ok: true, reply: paid.reply, costUsd: toDecimal(spent) };
+
+    const { code, message, scope, resumeAt, attempts: deserved = 1 } = paid.fault;
+    const waitMs = paid.fault.waitMs ?? FIRST_WAIT_MS * 2 ** (attempts - 1) * (0.5 + Math.random() / 4);
+    if (attempts >= deserved || waitMs > LONGEST_WAIT_MS || spoken) {
+      const failure = { code, message, ...(scope && { scope }), ...(resumeAt && { resumeAt }) };
+      return { ok: false, failure, costUsd: toDecimal(spent) };
+    }
+    await sleep(waitMs, undefined, { signal }).catch(() => {});
+  }
+}

@@ -1,0 +1,105 @@
+// Chat completions, which every provider but OpenAI is called through.
+import type OpenAI from "openai";
+import { type ChatBody, type ChatChunk, type ChatMessage, gatherChunks } from "./chat-stream";
+import type { Turn } from "./conversation";
+import { type Answer, type Dialect, type Echo, type Part, readCall, readTokens } from "./dialect";
+import { geminiSchema, plainSchema } from "./tool-schema";
+
+/** What Gemini accepts in place of a signature on a call that it did not make. */
+const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
+
+const ENDINGS: Record<string, Answer["ending"]> = {
+  length: "length",
+  content_filter: "filtered",
+  error: "broken",
+  insufficient_system_resource: "broken",
+};
+
+function writeAssistant(parts: Part[], provider: string): object {
+  const calls = parts.filter((part) => part.kind === "call");
+  const text = parts.flatMap((part) => (part.kind === "text" ? part.text : [])).join("\n");
+  const toolCalls = calls.map((call, index) => ({
+    id: call.id,
+    type: "function",
+    function: { name: call.name, arguments: call.arguments },
+    extra_content: call.echo?.call ?? (provider === "gemini" && index === 0 ? UNSIGNED : undefined),
+  }));
+  return {
+    role: "assistant",
+    content: text || null,
+    ...(provider === "deepseek" && { reasoning_content: "" }),
+    ...(parts.findLast((part) => part.echo?.message)?.echo?.message as Echo | undefined),
+    tool_calls: calls.length > 0 ? toolCalls : undefined,
+  };
+}
+
+function writeTurn(turn: Turn, provider: string): object {
+  if (turn.role === "assistant") return writeAssistant(turn.parts, provider);
+  if (turn.role === "tool") return { role: "tool", tool_call_id: turn.id, content: turn.text };
+  return { role: turn.role, content: turn.text };
+}
+
+function readParts(message: ChatMessage): Part[] {
+  const {
+    content,
+    refusal,
+    tool_calls: calls,
+    reasoning_content,
+    reasoning_details,
+    reasoning,
+    extra_content,
+  } = message;
+  const text = (Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : content) || refusal || "";
+  const parts: Part[] = text.trim() ? [{ kind: "text", text }] : [];
+  for (const call of calls ?? []) {
+    const part = readCall(call.id, call.function?.name, call.function?.arguments);
+    parts.push({ ...part, echo: { call: call.extra_content ?? undefined } });
+  }
+  const fields = Object.entries({ reasoning_content, reasoning_details, reasoning, extra_content });
+  const echoed = fields.filter(([, value]) => value);
+  const last = parts.at(-1);
+  if (last && echoed.length > 0) last.echo = { ...last.echo, message: Object.fromEntries(echoed) };
+  return parts;
+}
+
+function read(body: ChatBody): Answer {
+  const [choice, usage] = [body.choices?.[0], body.usage];
+  const error = body.error ?? choice?.error;
+  return {
+    parts: readParts(choice?.message ?? {}),
+    ending: error || !choice?.message ? "broken" : (ENDINGS[choice.finish_reason ?? ""] ?? "done"),
+    error,
+    charged: typeof usage?.cost === "number" && usage.cost >= 0 && usage.cost < 1e6 ? usage.cost : undefined,
+    tokens: readTokens({
+      input: usage?.prompt_tokens,
+      output: usage?.completion_tokens,
+      total: usage?.total_tokens,
+      cached: usage?.prompt_tokens_details?.cached_tokens ?? usage?.prompt_cache_hit_tokens,
+      cacheWrite: usage?.prompt_tokens_details?.cache_write_tokens,
+    }),
+  };
+}
+
+export const chat: Dialect = {
+  write({ turns, tools }, { provider, id, maxOutputTokens }) {
+    const schemaOf = provider === "gemini" ? geminiSchema : plainSchema;
+    const functions = tools.map((tool) => ({
+      type: "function",
+      function: { ...tool, parameters: schemaOf(tool.parameters) },
+    }));
+    return {
+      model: id,
+      [provider === "openrouter" ? "max_completion_tokens" : "max_tokens"]: maxOutputTokens,
+      tools: functions.length > 0 ? functions : undefined,
+      messages: turns.map((turn) => writeTurn(turn, provider)),
+    };
+  },
+
+  async send(client, body, signal, onText) {
+    const request = body as OpenAI.ChatCompletionCreateParamsNonStreaming;
+    if (!onText) return read((await client.chat.completions.create(request, { signal })) as ChatBody);
+    const streamed = { ...request, stream: true as const, stream_options: { include_usage: true } };
+    const chunks = await client.chat.completions.create(streamed, { signal });
+    return read(await gatherChunks(chunks as AsyncIterable<ChatChunk>, onText));
+  },
+};

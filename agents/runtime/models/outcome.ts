@@ -1,0 +1,45 @@
+import type { protocol } from "@openai/agents";
+import type { Tokens } from "@/lib/floor/prices";
+
+/** Each of these goes on failing until a person acts, or until `resumeAt`. */
+const LASTING = ["not_configured", "unknown_price", "bad_key", "no_credit", "model_gone", "daily_quota"] as const;
+
+export type FailureCode =
+  | (typeof LASTING)[number]
+  /** A cap is reached: see `scope` and `resumeAt`. */
+  | "budget"
+  /** A shorter history may fit. */
+  | "context_overflow"
+  /** The output cap was spent before the model said anything. */
+  | "cut_off"
+  /** The provider will not take this request. */
+  | "rejected"
+  /** An outage, a rate limit or nonsense, which outlasted the retries. */
+  | "unavailable"
+  | "aborted";
+
+export interface ModelFailure {
+  code: FailureCode;
+  /** One sentence with the cause and the remedy, free of keys. */
+  message: string;
+  /** The budget scope whose cap is reached. */
+  scope?: string;
+  /** When a daily cap or quota lifts, in ISO form. */
+  resumeAt?: string;
+}
+
+export type ReplyItem = protocol.AssistantMessageItem | protocol.FunctionCallItem;
+
+export interface ModelReply extends Tokens {
+  /** Never empty. Its `providerData` must come back unchanged in the next request. */
+  output: ReplyItem[];
+}
+
+/** Plain JSON. `costUsd` is a decimal, and covers the attempts that failed as well. */
+export type ModelOutcome =
+  { ok: true; reply: ModelReply; costUsd: string } | { ok: false; failure: ModelFailure; costUsd: string };
+
+/** Whether the trader should be paused, as its next cycle would fail in the same way. */
+export function isLasting(failure: ModelFailure): boolean {
+  return (LASTING as readonly string[]).includes(failure.code);
+}

@@ -1,0 +1,58 @@
+import { db, type Tx } from "@/lib/db/client";
+import { dayOf } from "@/lib/domain/calendar";
+import { NO_USD, type Usd, usd } from "@/lib/domain/money";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import { readEnv } from "@/lib/system/env";
+
+/** The scope that pays for every call. */
+export const EVERYTHING = "all";
+
+export interface ScopeSpend {
+  /** Since midnight in New York. */
+  today: Usd;
+  total: Usd;
+  usdPerDay?: Usd;
+  usdTotal?: Usd;
+}
+
+/** The daily cap over all floors, experiments and desks together. */
+export function overallDailyCap(): Result<Usd, "not_configured"> {
+  const dollars = /^\$?(\d{1,9}(?:\.\d{1,6})?)$/.exec(readEnv("FLOOR_DAILY_BUDGET_USD") ?? "20")?.[1];
+  if (dollars) return ok(usd(dollars));
+  return refuse("not_configured", "FLOOR_DAILY_BUDGET_USD must be a number of dollars, such as 20 or 2.50.");
+}
+
+/** Replaces a scope's caps, given in dollars; one that is left out is lifted. */
+export async function setBudget(
+  tx: Tx,
+  scope: string,
+  label: string,
+  { usdPerDay, usdTotal }: { usdPerDay?: number; usdTotal?: number },
+): Promise<void> {
+  const caps = {
+    label,
+    usdPerDay: usdPerDay === undefined ? null : usd(usdPerDay),
+    usdTotal: usdTotal === undefined ? null : usd(usdTotal),
+  };
+  await tx.budget.upsert({ where: { scope }, create: { scope, ...caps }, update: caps });
+}
+
+/** What each scope has spent, beside its caps. Every scope asked for is in the map. */
+export async function spendOf(scopes: string[], now: Date = new Date()): Promise<Map<string, ScopeSpend>> {
+  const scope = { in: scopes };
+  const [budgets, spends] = await Promise.all([
+    db().budget.findMany({ where: { scope } }),
+    db().spend.findMany({ where: { scope, period: { in: ["total", dayOf(now)] } } }),
+  ]);
+  const found = new Map<string, ScopeSpend>(scopes.map((name) => [name, { today: NO_USD, total: NO_USD }]));
+  const fill = (name: string, values: Partial<Record<keyof ScopeSpend, bigint>>): void => {
+    Object.assign(found.get(name) ?? {}, values);
+  };
+  for (const row of spends) fill(row.scope, row.period === "total" ? { total: row.spent } : { today: row.spent });
+  for (const row of budgets) {
+    fill(row.scope, { usdPerDay: row.usdPerDay ?? undefined, usdTotal: row.usdTotal ?? undefined });
+  }
+  const overall = overallDailyCap();
+  if (overall.ok) fill(EVERYTHING, { usdPerDay: overall.value });
+  return found;
+}

@@ -1,0 +1,140 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { db, pool } from "@/lib/db/client";
+import { addDays, atNewYorkTime, dayOf } from "@/lib/domain/calendar";
+import { formatUsd, NO_USD, toDecimal, type Usd } from "@/lib/domain/money";
+import { log } from "@/lib/system/log";
+import { EVERYTHING } from "./budget";
+import type { Tokens } from "./prices";
+
+export interface Claim {
+  key: string;
+  traceId: string;
+  model: string;
+  provider: { name: string; concurrency: number };
+  payers: string[];
+  urgent: boolean;
+  /** The most that the call can cost. */
+  bound: Usd;
+  overallCap: Usd;
+}
+
+export interface CapReached {
+  scope: string;
+  message: string;
+  /** When a daily cap lifts, in ISO form. Absent when only a higher cap will help. */
+  resumeAt?: string;
+}
+
+export type Admission =
+  | { verdict: "granted"; id: string }
+  | { verdict: "answered"; reply: string; cost: Usd }
+  | ({ verdict: "capped" } & CapReached)
+  | { verdict: "aborted" };
+
+export interface Charge {
+  outcome: string;
+  /** Leave it out when the provider may have billed and did not say what: all that was held is then charged. */
+  cost?: Usd;
+  tokens?: Tokens;
+  reply?: string;
+}
+
+interface CappedRow {
+  verdict: "capped";
+  scope: string;
+  label: string | null;
+  daily: boolean;
+  cap: string;
+  spent: string;
+  needed: string;
+}
+
+type Verdict = { verdict: "granted" } | { verdict: "wait" } | { verdict: "answered"; reply: string; cost: string };
+
+const LEASE_SECONDS = 30;
+const LONGEST_POLL_MS = 250;
+const leases = new Map<string, NodeJS.Timeout>();
+
+/** Cents would show a small cap, or one call, as $0.00. */
+function dollars(amount: bigint): string {
+  return amount % 10_000n === 0n || amount >= 1_000_000n ? formatUsd(amount) : `$${toDecimal(amount)}`;
+}
+
+function explainCap(row: CappedRow, now: Date): CapReached {
+  const [cap, spent, needed] = [BigInt(row.cap), BigInt(row.spent), BigInt(row.needed)];
+  const name = `The ${row.daily ? "daily" : "total"} budget of ${dollars(cap)} for ${row.label ?? "all model calls"}`;
+  const setting = row.scope === EVERYTHING ? "FLOOR_DAILY_BUDGET_USD" : row.daily ? "usdPerDay" : "usdTotal";
+  if (needed > cap) {
+    const message = `${name} is less than the ${dollars(needed)} that one call may cost; raise ${setting} or lower maxOutputTokens.`;
+    return { scope: row.scope, message };
+  }
+  const cause = `${name} is reached (${dollars(spent)} is spent and the next call may cost ${dollars(needed)})`;
+  if (!row.daily) return { scope: row.scope, message: `${cause}; raise ${setting} to go on.` };
+  return {
+    scope: row.scope,
+    message: `${cause}; it lifts at midnight in New York, or raise ${setting}.`,
+    resumeAt: atNewYorkTime(addDays(dayOf(now), 1), "00:00").toISOString(),
+  };
+}
+
+function keepAlive(id: string): void {
+  const renew = (): void => {
+    const expiry = `clock_timestamp() + interval '${LEASE_SECONDS} seconds'`;
+    db()
+      .$executeRawUnsafe(`UPDATE "Reservation" SET "expiresAt" = ${expiry} WHERE id = $1::uuid`, id)
+      .catch((error) => log.warn({ err: error }, "Could not renew a model call's reservation."));
+  };
+  leases.set(id, setInterval(renew, (LEASE_SECONDS * 1000) / 4).unref());
+}
+
+/**
+ * Holds the claim's bound against every payer's caps, and takes one of the provider's slots.
+ * It waits while only other calls in flight stand in the way. Whatever is granted must be settled.
+ */
+export async function reserve(claim: Claim, signal: AbortSignal): Promise<Admission> {
+  const id = randomUUID();
+  const { key, traceId, model, provider, bound, urgent, overallCap } = claim;
+  const scopes = [...new Set([...claim.payers, EVERYTHING])];
+  for (let pause = 5; !signal.aborted; pause = Math.min(pause * 1.5, LONGEST_POLL_MS)) {
+    const now = new Date();
+    const { rows } = await pool().query({
+      text: `SELECT reserve_call($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, '${LEASE_SECONDS} seconds') AS answer`,
+      values: [
+        id,
+        key,
+        traceId,
+        provider.name,
+        model,
+        scopes,
+        dayOf(now),
+        bound,
+        urgent,
+        provider.concurrency,
+        overallCap,
+      ],
+    });
+    const answer: Verdict | CappedRow = rows[0].answer;
+    if (answer.verdict === "capped") return { verdict: "capped", ...explainCap(answer, now) };
+    if (answer.verdict === "answered") return { ...answer, cost: BigInt(answer.cost) as Usd };
+    if (answer.verdict === "granted") {
+      keepAlive(id);
+      return { verdict: "granted", id };
+    }
+    await sleep(pause * (0.5 + Math.random()), undefined, { signal }).catch(() => {});
+  }
+  await settle(id, { outcome: "aborted", cost: NO_USD });
+  return { verdict: "aborted" };
+}
+
+/** Records the call, frees what it held and returns what was charged. Safe to repeat. */
+export async function settle(id: string, { outcome, cost, tokens, reply }: Charge): Promise<Usd> {
+  clearInterval(leases.get(id));
+  leases.delete(id);
+  // No need to wait for the disk: were this lost in a crash, the reservation would be charged in full.
+  const { rows } = await pool().query({
+    text: "SELECT settle_call($1, $2, $3, $4, $5, $6, $7) AS cost, set_config('synchronous_commit', 'off', true)",
+    values: [id, outcome, cost, tokens?.inputTokens ?? 0, tokens?.cachedTokens ?? 0, tokens?.outputTokens ?? 0, reply],
+  });
+  return BigInt(rows[0].cost) as Usd;
+}
