@@ -1,22 +1,9 @@
 // What a command needs. `start` imports the parts by themselves, to stay small.
 import { SingleBar } from "cli-progress";
-import { connect, disconnect } from "@/lib/db/client";
-import { withDatabaseUrl } from "./database";
 
+export { withDatabase } from "./database";
 export { accept, CommandRefused, type OutputOptions, print, tell } from "./output";
 export { stopRequested } from "./signals";
-
-/** Runs `work` with `db()` connected, bringing the database up if need be. */
-export function withDatabase<Value>(work: () => Promise<Value>): Promise<Value> {
-  return withDatabaseUrl(async (url) => {
-    connect(url);
-    try {
-      return await work();
-    } finally {
-      await disconnect();
-    }
-  });
-}
 
 export interface Progress {
   update(done: number, total: number, note?: string): void;

@@ -1,18 +1,17 @@
-import { joinEmbeddedPostgres } from "@/lib/db/embedded/server";
+import { connect, disconnect } from "@/lib/db/client";
 import { migrate } from "@/lib/db/migrate";
-import { addPasswordOf, readEnv } from "@/lib/system/env";
-import { floorHome, migrationsFolder } from "@/lib/system/paths";
-import { tell } from "./output";
+import { migrationsFolder } from "@/lib/system/paths";
+import { withPostgres } from "./postgres";
 
-/** Keeps a migrated database up while `work` runs: DATABASE_URL's, or the built-in one. Loads no Prisma. */
-export async function withDatabaseUrl<Value>(work: (url: string) => Promise<Value>): Promise<Value> {
-  const external = readEnv("DATABASE_URL");
-  const server = external ? { url: external, leave: undefined } : await joinEmbeddedPostgres(floorHome(), tell);
-  try {
-    addPasswordOf(server.url);
-    await migrate(server.url, migrationsFolder());
-    return await work(server.url);
-  } finally {
-    await server.leave?.();
-  }
+export async function migrateAndConnect(url: string): Promise<void> {
+  await migrate(url, migrationsFolder());
+  connect(url);
+}
+
+/** Runs `work` with `db()` connected, bringing the database up if need be. */
+export function withDatabase<Value>(work: (url: string) => Promise<Value>): Promise<Value> {
+  return withPostgres(async (url) => {
+    await migrateAndConnect(url);
+    return work(url).finally(disconnect);
+  });
 }

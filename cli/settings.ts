@@ -1,6 +1,5 @@
-import { loadDotenv } from "@/lib/system/dotenv";
+import { existsSync } from "node:fs";
 import { readEnv } from "@/lib/system/env";
-import { applyMarketHolidays } from "@/lib/system/holidays";
 import { retentionDays } from "@/lib/upkeep/retention-period";
 import { accept, CommandRefused } from "./output";
 
@@ -8,11 +7,12 @@ const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"
 
 /** Reads .env, and refuses a bad setting now rather than hours into a run. */
 export async function loadSettings(): Promise<void> {
-  accept(await loadDotenv());
+  // `start` lives for weeks, so it loads no code that it has no use for.
+  if (existsSync(".env")) accept(await (await import("@/lib/system/dotenv")).loadDotenv());
+  if (readEnv("FLOOR_MARKET_HOLIDAYS")) accept((await import("@/lib/system/holidays")).applyMarketHolidays());
   const level = readEnv("LOG_LEVEL");
   if (level && !LOG_LEVELS.includes(level.toLowerCase())) {
     throw new CommandRefused(`LOG_LEVEL is "${level}": choose one of ${LOG_LEVELS.join(", ")}.`);
   }
-  accept(applyMarketHolidays());
   accept(retentionDays());
 }

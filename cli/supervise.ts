@@ -36,7 +36,7 @@ export function supervise({ name, env, args, firstArgs = [] }: ChildPlan): Super
   function launch(extraArgs: string[]): void {
     const bornAt = performance.now();
     // V8 would let the young heap of each process grow by tens of megabytes.
-    const execArgv = ["--max-semi-space-size=4"];
+    const execArgv = ["--max-semi-space-size=4", "--no-deprecation"];
     child = fork(packagePath(`dist/${name}.js`), [...args, ...extraArgs], { env, execArgv, stdio: [0, 2, 2, "ipc"] });
     child.on("exit", (code, signal) => {
       if (state !== "up") return;

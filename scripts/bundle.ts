@@ -14,6 +14,14 @@ export const BUNDLE: BuildOptions = {
   format: "esm",
   platform: "node",
   target: "node20.19",
-  packages: "external",
+  // Bundled packages load faster and take less memory. These find files of their own at run time, or share pg.
+  external: ["next", "@dbos-inc/dbos-sdk", "pg", "quickjs-emscripten"],
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
+  // Names stay, so that a stack trace can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   logLevel: "warning",
 };

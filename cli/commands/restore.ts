@@ -1,11 +1,11 @@
 import { restore } from "@/lib/upkeep/restore";
 import { checkNotRunning } from "../dashboard-address";
-import { withDatabaseUrl } from "../database";
+import { withDatabase } from "../database";
 import { accept, type OutputOptions, print } from "../output";
 
 export async function run(file: string, options: OutputOptions & { replace?: boolean }): Promise<void> {
   accept(await checkNotRunning());
-  const restored = accept(await withDatabaseUrl((url) => restore(url, file, options)));
+  const restored = accept(await withDatabase((url) => restore(url, file, options)));
   const kept = restored.replacedData ? ` What was here before is in ${restored.replacedData}.` : "";
   print(
     options,

@@ -3,8 +3,8 @@ import { adminToken } from "@/lib/system/admin-token";
 import { childEnv, readEnv } from "@/lib/system/env";
 import { floorHome, packagePath } from "@/lib/system/paths";
 import { type Address, checkNotRunning, claimHome, freeAddress, urlOf } from "../dashboard-address";
-import { withDatabaseUrl } from "../database";
 import { accept, type OutputOptions, print } from "../output";
+import { withPostgres } from "../postgres";
 import { stopRequested } from "../signals";
 import { type Supervised, supervise } from "../supervise";
 
@@ -46,7 +46,7 @@ export async function run(options: Options): Promise<void> {
   accept(await claimHome(address));
   const token = adminToken();
 
-  await withDatabaseUrl(async (databaseUrl) => {
+  await withPostgres(async (databaseUrl) => {
     const processes = startProcesses(databaseUrl, token, address, options);
     try {
       const allReady = Promise.all(processes.map(({ ready }) => ready.then(accept)));

@@ -1,7 +1,6 @@
 import { ok, type Result, refuse } from "@/lib/domain/result";
-import { applyMarketHolidays } from "@/lib/system/holidays";
 import { log } from "@/lib/system/log";
-import { accept, explain, tell } from "../output";
+import { explain, tell } from "../output";
 
 /** Work that has not wound down by then resumes at the next start. */
 const STOP_TIMEOUT_MS = 4000;
@@ -23,7 +22,6 @@ export async function runChild(start: () => Promise<{ stop(): Promise<void> }>):
   });
 
   try {
-    accept(applyMarketHolidays());
     const service = await start();
     await report(ok(undefined));
     await stopping;

@@ -12,6 +12,7 @@ export interface Removed {
   spans: number;
   logLines: number;
   valuations: number;
+  modelCalls: number;
   pushes: number;
   workflows: number;
 }
@@ -65,6 +66,10 @@ export async function applyRetention(now: Date): Promise<Removed> {
         WHERE id IN (SELECT id FROM "LogLine" ORDER BY id LIMIT ${BATCH}) AND "loggedAt" < ${cutoff}`,
     ),
     valuations: (await db().valuation.deleteMany({ where: { at: { lt: cutoff } } })).count,
+    // Their cost lives on in Spend.
+    modelCalls: (
+      await db().modelCall.deleteMany({ where: { endedAt: { lt: cutoff }, traceId: { notIn: openCycles } } })
+    ).count,
     pushes: await prunePushes(cutoff),
     workflows: await removeWorkflows(cutoff, openCycles),
   };

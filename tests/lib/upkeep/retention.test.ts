@@ -33,11 +33,19 @@ test("detail goes after 30 days; the books and a paused cycle's steps stay", asy
   onTestFinished(() => DBOS.shutdown());
   for (const workflowID of ["done", "held"]) await (await DBOS.startWorkflow(workflow, { workflowID })()).getResult();
 
-  expect(await applyRetention(inDays(29))).toEqual({ spans: 0, logLines: 0, valuations: 0, pushes: 0, workflows: 0 });
+  expect(await applyRetention(inDays(29))).toEqual({
+    spans: 0,
+    logLines: 0,
+    valuations: 0,
+    modelCalls: 0,
+    pushes: 0,
+    workflows: 0,
+  });
   expect(await applyRetention(inDays(31))).toEqual({
     spans: 2,
     logLines: 4500,
     valuations: 1,
+    modelCalls: 0,
     pushes: 0,
     workflows: 1,
   });
