@@ -1,0 +1,35 @@
+import type { ModelRequest } from "@openai/agents";
+import type { ModelChoice } from "@/lib/domain/floor-spec";
+import { usd } from "@/lib/domain/money";
+import { newestInput, textOf } from "./history";
+import { callModel } from "./models/call";
+import type { ModelOutcome } from "./models/outcome";
+import type { Run } from "./run";
+import { Suspended } from "./steps";
+
+/** One model call, as a step and a span. The span keeps only what is new, or a trace would grow with turns squared. */
+export async function askModel(parent: Run, choice: ModelChoice, request: ModelRequest): Promise<ModelOutcome> {
+  const input = typeof request.input === "string" ? request.input : newestInput(request.input).map(textOf).join("\n\n");
+  const run = parent.open({ kind: "model", name: choice.model, model: choice.model, input });
+  const outcome = await run.step("model", (key) => exchange(run, choice, request, key));
+  const cost = Number(usd(outcome.costUsd));
+  if (!outcome.ok) {
+    run.end({ error: outcome.failure.message, cost });
+    return outcome;
+  }
+  const { output, inputTokens, outputTokens } = outcome.reply;
+  const tokens = `${inputTokens.toLocaleString("en-US")} tokens in, ${outputTokens.toLocaleString("en-US")} out`;
+  run.log("model", `${choice.model}: ${tokens}${cost > 0 ? `, $${(cost / 1e6).toFixed(4)}` : ""}`);
+  run.end({ output: output.map(textOf).filter(Boolean).join("\n"), inputTokens, outputTokens, cost });
+  return outcome;
+}
+
+/** Every word that goes to a model, or comes from one, passes through here and nowhere else. */
+async function exchange(run: Run, choice: ModelChoice, request: ModelRequest, key: string): Promise<ModelOutcome> {
+  const { traceId, payers, urgent, waitOut } = run.options;
+  const { signal } = run;
+  const { maxOutputTokens } = run.meter.limits;
+  const outcome = await callModel(choice, request, { key, traceId, payers, urgent, signal, maxOutputTokens });
+  if (!outcome.ok && (signal.aborted || (await waitOut?.(outcome.failure, choice.model)))) throw new Suspended();
+  return outcome;
+}

@@ -1,0 +1,121 @@
+import type { LogKind, SpanKind } from "@/lib/db/generated/enums";
+import { type NewSpan, recordLine, recordSpan } from "@/lib/traces/writer";
+import { Meter, type RunLimits } from "./meter";
+import type { ModelFailure } from "./models/outcome";
+import type { Steps } from "./steps";
+
+export interface RunOptions {
+  traceId: string;
+  /** The name of the run's first span. */
+  name: string;
+  input?: string;
+  startedAt: Date;
+  /** For a child workflow: the span of its parent that it belongs under. */
+  parentSpanId?: string;
+  /** The budget scopes that pay for its model calls. */
+  payers: string[];
+  /** Its model calls go ahead of those of replays. */
+  urgent: boolean;
+  limits: RunLimits;
+  /** Whose live log its lines go to, and the time on that floor's clock. */
+  logAs?: { floorId: string; traderId?: string; now(): Date };
+  /** Return true to suspend the run instead of failing it. Once resumed, it makes the failed call again. */
+  waitOut?(failure: ModelFailure, model: string): Promise<boolean>;
+}
+
+export interface Verdict {
+  /** The guardrail that gave it. */
+  name: string;
+  passed: boolean;
+  reason: string;
+}
+
+type Opening = Pick<NewSpan, "kind" | "name" | "input" | "model">;
+type Ending = Pick<NewSpan, "output" | "error" | "model" | "inputTokens" | "outputTokens" | "cost">;
+
+interface Shared {
+  steps: Steps;
+  options: RunOptions;
+  spans: number;
+  /** When the last step ended, by the record, so that a resumed run gives its spans the times that they had. */
+  clock: Date;
+}
+
+/** A durable, budgeted and traced run, seen from one of its spans. */
+export class Run {
+  private readonly span: NewSpan;
+  private lines = 0;
+
+  static start(steps: Steps, options: RunOptions): Run {
+    const { name, input, startedAt, parentSpanId, limits } = options;
+    const kind: SpanKind = parentSpanId ? "agent" : "trace";
+    const shared = { steps, options, spans: 0, clock: startedAt };
+    return new Run(shared, new Meter(limits), 0, { kind, name, input }, parentSpanId);
+  }
+
+  private constructor(
+    private readonly shared: Shared,
+    readonly meter: Meter,
+    /** How many agents wait on tool calls above this span. */
+    readonly callers: number,
+    opening: Opening,
+    parentId?: string,
+  ) {
+    const { traceId } = shared.options;
+    const { workflowId } = shared.steps;
+    const position = shared.spans++;
+    const id = workflowId === traceId ? `${position}` : `${workflowId}:${position}`;
+    this.span = { ...opening, traceId, id, parentId, position, startedAt: shared.clock };
+    recordSpan(this.span);
+  }
+
+  get spanId(): string {
+    return this.span.id;
+  }
+
+  get options(): RunOptions {
+    return this.shared.options;
+  }
+
+  get signal(): AbortSignal {
+    return this.shared.steps.signal;
+  }
+
+  /** A span below this one. Given limits of its own, what it does is not counted against this one's. */
+  open(opening: Opening, ownLimits?: RunLimits): Run {
+    if (ownLimits) return new Run(this.shared, new Meter(ownLimits), 0, opening, this.spanId);
+    const callers = this.callers + (opening.kind === "tool" ? 1 : 0);
+    return new Run(this.shared, this.meter, callers, opening, this.spanId);
+  }
+
+  end(ending: Ending): void {
+    recordSpan({ ...this.span, ...ending, endedAt: this.shared.clock });
+  }
+
+  async step<Value>(name: string, work: (key: string) => Promise<Value>): Promise<Value> {
+    const { value, startedAt, endedAt } = await this.shared.steps.take(name, work);
+    const { kind, position } = this.span;
+    const isLeaf = (kind === "model" || kind === "tool") && position === this.shared.spans - 1;
+    if (isLeaf) this.span.startedAt = new Date(startedAt);
+    this.meter.elapsedMs += endedAt - startedAt;
+    this.shared.clock = new Date(endedAt);
+    return value;
+  }
+
+  log(kind: LogKind, text: string, isError = false): void {
+    const { traceId, logAs } = this.options;
+    const { spanId } = this;
+    const key = `${traceId} ${spanId} ${this.lines++}`;
+    const at = logAs?.now() ?? this.shared.clock;
+    recordLine({ key, floorId: logAs?.floorId, traderId: logAs?.traderId, traceId, spanId, kind, text, isError, at });
+  }
+
+  /** Records a guardrail's verdict on `subject`. */
+  judge(verdict: Verdict, subject: string): void {
+    this.open({ kind: "guardrail", name: verdict.name, input: subject }).endWith(verdict);
+  }
+
+  endWith({ passed, reason }: Omit<Verdict, "name">): void {
+    this.end(passed ? { output: reason } : { error: reason });
+  }
+}

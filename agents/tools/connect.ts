@@ -1,0 +1,186 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListResourcesRequestSchema,
+  ListToolsRequestSchema,
+  McpError,
+  type Tool as McpTool,
+  ReadResourceRequestSchema,
+} from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import { invariant } from "@/lib/domain/result";
+import type { Call, Tool, ToolReply, ToolServer } from "./tool";
+
+/** `isBadCall`: the arguments did not fit the tool, so it never ran. */
+export type McpReply = ToolReply & { isBadCall?: boolean };
+
+export interface ConnectedTool {
+  name: string;
+  description: string;
+  parameters: object;
+  call(args: Record<string, unknown>, call: Call): Promise<McpReply>;
+}
+
+export interface Connection {
+  tools: ConnectedTool[];
+  readResource(uri: string): Promise<string>;
+}
+
+/** Whom a request acts for. MCP would flatten an error that a tool throws, so it is handed back here. */
+interface Binding<Scope> {
+  scope: Scope;
+  call?: Call;
+  thrown?: unknown;
+}
+
+const VERSION = "1";
+const DETAILS = "trading-floor/reply";
+/** A tool bounds its own waits, and an order must not be given up on while it may still fill. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
+
+const listings = new WeakMap<object, McpTool>();
+const clients = new WeakMap<object, Promise<Client>>();
+const bindings = new Map<unknown, Binding<unknown>>();
+let tickets = 0;
+
+/** A server for one outside client. `callFor` gives each tool call its key. */
+export function mcpServerFor<Scope>(
+  server: ToolServer<Scope>,
+  scope: Scope,
+  callFor: (signal: AbortSignal) => Call,
+): McpServer {
+  return serve(server, (_, signal) => ({ scope, call: callFor(signal) }));
+}
+
+/**
+ * The server's tools for one scope, over MCP in this process. One client and server pair serves every scope: a request
+ * carries a ticket for its own, which no argument from a model can reach.
+ */
+export async function connect<Scope>(server: ToolServer<Scope>, scope: Scope): Promise<Connection> {
+  const client = await clientOf(server);
+  const callTool = async (name: string, args: Record<string, unknown>, call: Call): Promise<McpReply> => {
+    const result = (await withTicket({ scope, call }, (_meta) =>
+      client.callTool({ name, arguments: args, _meta }, undefined, { timeout: NO_TIMEOUT_MS }),
+    )) as CallToolResult;
+    const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
+    return { ...(result._meta?.[DETAILS] as object), text, isError: result.isError };
+  };
+  return {
+    tools: (await offeredTools(server, scope)).map((tool) => ({
+      name: tool.name,
+      description: tool.description,
+      parameters: listingOf(tool).inputSchema,
+      call: (args, call) => callTool(tool.name, args, call),
+    })),
+    readResource: async (uri) => {
+      const { contents } = await withTicket({ scope }, (_meta) => client.readResource({ uri, _meta }));
+      return contents.map((part) => ("text" in part ? part.text : "")).join("");
+    },
+  };
+}
+
+async function withTicket<Value>(
+  binding: Binding<unknown>,
+  request: (meta: { ticket: number }) => Promise<Value>,
+): Promise<Value> {
+  const ticket = ++tickets;
+  bindings.set(ticket, binding);
+  try {
+    return await request({ ticket });
+  } catch (error) {
+    throw binding.thrown ?? error;
+  } finally {
+    bindings.delete(ticket);
+  }
+}
+
+function clientOf<Scope>(server: ToolServer<Scope>): Promise<Client> {
+  const client = clients.get(server) ?? openClient(server);
+  clients.set(server, client);
+  return client;
+}
+
+async function openClient<Scope>(server: ToolServer<Scope>): Promise<Client> {
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+  await serve(server, (ticket) => bindings.get(ticket) as Binding<Scope>).connect(serverEnd);
+  const client = new Client({ name: "trading-floor", version: VERSION });
+  await client.connect(clientEnd);
+  return client;
+}
+
+function serve<Scope>(
+  server: ToolServer<Scope>,
+  bindingOf: (ticket: unknown, signal: AbortSignal) => Binding<Scope>,
+): McpServer {
+  const { name, resources = [] } = server;
+  const mcp = new McpServer({ name, version: VERSION }, { capabilities: { tools: {}, resources: {} } });
+  mcp.server.setRequestHandler(ListToolsRequestSchema, async ({ params }, { signal }) => ({
+    tools: (await offeredTools(server, bindingOf(params?._meta?.ticket, signal).scope)).map(listingOf),
+  }));
+  mcp.server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+    const binding = bindingOf(params._meta?.ticket, signal);
+    const { text, isError, ...details } = await answer(server, params.name, params.arguments, binding).catch(
+      (error) => {
+        binding.thrown = error;
+        throw error;
+      },
+    );
+    return { content: [{ type: "text", text }], isError, _meta: { [DETAILS]: details } };
+  });
+  mcp.server.setRequestHandler(ListResourcesRequestSchema, () => ({
+    resources: resources.map(({ read: _, ...resource }) => ({ ...resource, mimeType: "text/plain" })),
+  }));
+  mcp.server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri, _meta } }, { signal }) => {
+    const resource = resources.find((candidate) => candidate.uri === uri);
+    if (!resource) throw new McpError(ErrorCode.InvalidParams, `There is no resource ${uri}.`);
+    const text = await resource.read(bindingOf(_meta?.ticket, signal).scope);
+    return { contents: [{ uri, mimeType: "text/plain", text }] };
+  });
+  return mcp;
+}
+
+async function answer<Scope>(
+  server: ToolServer<Scope>,
+  name: string,
+  args: object | undefined,
+  { scope, call }: Binding<Scope>,
+): Promise<McpReply> {
+  invariant(call, "a tool call has a key");
+  const tool = server.tools.find((candidate) => candidate.name === name);
+  if (!tool || !(await isOffered(tool, scope))) return badCall(`There is no tool named ${name} here.`);
+  // Many models write null for an argument that they mean to leave out.
+  const input = tool.input.safeParse(
+    Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null)),
+  );
+  if (input.success) return tool.run(input.data, scope, call);
+  const complaints = input.error.issues.map(
+    ({ path, message }) => (path.length ? `${path.join(".")}: ` : "") + message,
+  );
+  return badCall(`Nothing was done. ${complaints.join("; ")}`);
+}
+
+function badCall(text: string): McpReply {
+  return { text, isError: true, isBadCall: true };
+}
+
+async function isOffered<Scope>(tool: Tool<Scope>, scope: Scope): Promise<boolean> {
+  return (await tool.offered?.(scope)) ?? true;
+}
+
+async function offeredTools<Scope>(server: ToolServer<Scope>, scope: Scope): Promise<Tool<Scope>[]> {
+  const offered = await Promise.all(server.tools.map((tool) => isOffered(tool, scope)));
+  return server.tools.filter((_, index) => offered[index]);
+}
+
+function listingOf<Scope>(tool: Tool<Scope>): McpTool {
+  const known = listings.get(tool);
+  if (known) return known;
+  const { $schema: _, ...schema } = z.toJSONSchema(tool.input, { io: "input" });
+  const listing = { name: tool.name, description: tool.description, inputSchema: schema as McpTool["inputSchema"] };
+  listings.set(tool, listing);
+  return listing;
+}

@@ -1,0 +1,22 @@
+import { db } from "@/lib/db/client";
+import type { Worker } from "@/lib/db/generated/client";
+
+/** The first half of each worker's advisory lock; its id is the second. */
+export const WORKER_LOCK = 7301;
+
+export interface WorkerStatus {
+  /** Whether any worker is there to run every floor. */
+  alive: boolean;
+  workers: Worker[];
+}
+
+/** Postgres drops a worker's lock as soon as it dies, and when it has been silent for some seconds. */
+export async function workerStatus(): Promise<WorkerStatus> {
+  const workers = await db().$queryRaw<Worker[]>`
+    SELECT * FROM "Worker" WHERE id IN (
+      SELECT objid::int FROM pg_locks
+      WHERE locktype = 'advisory' AND granted AND classid = ${WORKER_LOCK} AND objsubid = 2
+        AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))
+    ORDER BY "startedAt"`;
+  return { alive: workers.some((worker) => worker.onlyFloorId === null), workers };
+}

@@ -1,0 +1,117 @@
+import { db, pool } from "@/lib/db/client";
+import type { SpanKind } from "@/lib/db/generated/enums";
+import { log } from "@/lib/system/log";
+import { plainLine, plainText } from "@/lib/system/plain-text";
+import type { NewLogLine } from "./log-lines";
+
+export interface NewSpan {
+  traceId: string;
+  id: string;
+  parentId?: string;
+  position: number;
+  kind: SpanKind;
+  name: string;
+  startedAt: Date;
+  endedAt?: Date;
+  input?: string;
+  output?: string;
+  error?: string;
+  model?: string;
+  inputTokens?: number;
+  outputTokens?: number;
+  /** Millionths of a dollar. */
+  cost?: number;
+}
+
+const MAX_SPAN_CHARS = 16_000;
+const MAX_LINE_CHARS = 300;
+const MAX_NAME_CHARS = 100;
+const MAX_WAITING = 20_000;
+const BATCH_ROWS = 500;
+const FLUSH_AFTER_MS = 40;
+const RETRY_AFTER_MS = 500;
+const CUT_SHORT = "Stopped before it finished.";
+
+// One statement for a whole batch, which Prisma cannot upsert. A span that has ended is final, so that a resumed
+// run, or a worker that wakes late, cannot rewrite it.
+const WRITE_BATCH = `
+  WITH spans AS (
+    INSERT INTO "Span" SELECT * FROM json_populate_recordset(NULL::"Span", $1) ORDER BY "traceId", id
+    ON CONFLICT ("traceId", id) DO UPDATE SET
+      "startedAt" = EXCLUDED."startedAt", "endedAt" = EXCLUDED."endedAt", input = EXCLUDED.input,
+      output = EXCLUDED.output, error = EXCLUDED.error, model = EXCLUDED.model, cost = EXCLUDED.cost,
+      "inputTokens" = EXCLUDED."inputTokens", "outputTokens" = EXCLUDED."outputTokens"
+    WHERE "Span"."endedAt" IS NULL OR "Span".error = '${CUT_SHORT}')
+  INSERT INTO "LogLine" (key, "floorId", "traderId", "traceId", "spanId", kind, text, "isError", at)
+  SELECT key, "floorId", "traderId", "traceId", "spanId", kind, text, coalesce("isError", false), at
+  FROM json_populate_recordset(NULL::"LogLine", $2) ON CONFLICT (key) DO NOTHING`;
+
+const spans = new Map<string, NewSpan>();
+const lines = new Map<string, NewLogLine>();
+let flushIsDue = false;
+let writing: Promise<void> = Promise.resolve();
+
+/** Queues a span. Given again with the same id, it replaces the one that had not ended. */
+export function recordSpan(span: NewSpan): void {
+  const { name, input, output, error } = span;
+  queue(spans, `${span.traceId} ${span.id}`, {
+    ...span,
+    name: plainText(name, MAX_NAME_CHARS),
+    input: input && plainText(input, MAX_SPAN_CHARS),
+    output: output && plainText(output, MAX_SPAN_CHARS),
+    error: error && plainText(error, MAX_SPAN_CHARS),
+  });
+}
+
+export function recordLine(line: NewLogLine): void {
+  queue(lines, line.key, { ...line, text: plainLine(line.text, MAX_LINE_CHARS) });
+}
+
+/** Writes all that is queued. If the database is away it rejects, and the rows stay queued. */
+export function flushTraces(): Promise<void> {
+  writing = writing.then(writeWaiting, writeWaiting);
+  return writing;
+}
+
+/** Ends the spans that a stopped or dead run left open. If it goes on later, it writes them anew. */
+export async function closeOpenSpans(traceIds: string[]): Promise<void> {
+  await flushTraces();
+  const where = { traceId: { in: traceIds }, endedAt: null };
+  await db().span.updateMany({ where, data: { endedAt: new Date(), error: CUT_SHORT } });
+}
+
+function queue<Row>(rows: Map<string, Row>, key: string, row: Row): void {
+  rows.set(key, row);
+  // Only a long outage fills it. The oldest rows give way.
+  if (rows.size > MAX_WAITING) rows.delete(rows.keys().next().value as string);
+  flushAfter(FLUSH_AFTER_MS);
+}
+
+function flushAfter(delayMs: number): void {
+  if (flushIsDue) return;
+  flushIsDue = true;
+  setTimeout(() => {
+    flushIsDue = false;
+    flushTraces().catch((error) => {
+      log.debug({ err: error }, "Spans wait for the database");
+      flushAfter(RETRY_AFTER_MS);
+    });
+  }, delayMs).unref();
+}
+
+async function writeWaiting(): Promise<void> {
+  for (let batches = Math.ceil(Math.max(spans.size, lines.size) / BATCH_ROWS); batches > 0; batches--) {
+    const spanBatch = [...spans].slice(0, BATCH_ROWS);
+    const lineBatch = [...lines].slice(0, BATCH_ROWS);
+    const values = [spanBatch, lineBatch].map((batch) => JSON.stringify(batch.map(([, row]) => row)));
+    await pool().query(WRITE_BATCH, values).catch(dropIfMalformed);
+    for (const [key, row] of spanBatch) if (spans.get(key) === row) spans.delete(key);
+    for (const [key] of lineBatch) lines.delete(key);
+  }
+}
+
+/** A batch that Postgres can never accept (SQLSTATE class 22) must not hold back all that follow it. */
+function dropIfMalformed(error: Error & { code?: string }): void {
+  if (!error.code?.startsWith("22")) throw error;
+  log.error({ err: error }, "A batch of spans was refused");
+}
