@@ -38,6 +38,7 @@ export function supervise({ name, env, args, firstArgs = [] }: ChildPlan): Super
     // V8 would let the young heap of each process grow by tens of megabytes.
     const execArgv = ["--max-semi-space-size=4", "--no-deprecation"];
     child = fork(packagePath(`dist/${name}.js`), [...args, ...extraArgs], { env, execArgv, stdio: [0, 2, 2, "ipc"] });
+    child.on("message", (result: Result<void>) => state === "up" && !result.ok && tell(result.refusal.message));
     child.on("exit", (code, signal) => {
       if (state !== "up") return;
       delay = performance.now() - bornAt > HEALTHY_MS ? FIRST_DELAY_MS : Math.min(delay * 2, MAX_DELAY_MS);

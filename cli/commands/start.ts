@@ -3,16 +3,19 @@ import { adminToken } from "@/lib/system/admin-token";
 import { childEnv, readEnv } from "@/lib/system/env";
 import { floorHome, packagePath } from "@/lib/system/paths";
 import { type Address, checkNotRunning, claimHome, freeAddress, urlOf } from "../dashboard-address";
-import { accept, type OutputOptions, print } from "../output";
+import { accept, CommandRefused, type OutputOptions, print } from "../output";
 import { withPostgres } from "../postgres";
 import { stopRequested } from "../signals";
 import { type Supervised, supervise } from "../supervise";
 
+const DEFAULT_HOST = "127.0.0.1";
 const DEFAULT_PORT = "3000";
+const LOOPBACK = /^(localhost|127\.[\d.]+|::1)$/i;
+const MIN_TOKEN_CHARS = 8;
 
 interface Options extends OutputOptions {
   port?: string;
-  host: string;
+  host?: string;
   floor?: string;
   dev?: boolean;
 }
@@ -42,9 +45,16 @@ function announce(address: Address, token: string, options: Options): void {
 export async function run(options: Options): Promise<void> {
   const stopping = stopRequested();
   accept(await checkNotRunning());
-  const address = accept(await freeAddress(options.host, options.port?.trim() ?? readEnv("PORT") ?? DEFAULT_PORT));
+  const address = accept(
+    await freeAddress(options.host?.trim() || DEFAULT_HOST, options.port?.trim() ?? readEnv("PORT") ?? DEFAULT_PORT),
+  );
   accept(await claimHome(address));
   const token = adminToken();
+  if (token.length < MIN_TOKEN_CHARS && !LOOPBACK.test(address.host)) {
+    throw new CommandRefused(
+      `FLOOR_ADMIN_TOKEN is too easy to guess for --host ${address.host}: use at least ${MIN_TOKEN_CHARS} characters, or unset it.`,
+    );
+  }
 
   await withPostgres(async (databaseUrl) => {
     const processes = startProcesses(databaseUrl, token, address, options);
