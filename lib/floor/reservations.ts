@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { db, pool } from "@/lib/db/client";
+import pRetry from "p-retry";
+import { pool } from "@/lib/db/client";
 import { addDays, atNewYorkTime, dayOf } from "@/lib/domain/calendar";
 import { formatUsd, NO_USD, toDecimal, type Usd } from "@/lib/domain/money";
 import { log } from "@/lib/system/log";
+import type { Provider } from "@/lib/system/providers";
 import { EVERYTHING } from "./budget";
 import type { Tokens } from "./prices";
 
@@ -11,7 +13,7 @@ export interface Claim {
   key: string;
   traceId: string;
   model: string;
-  provider: { name: string; concurrency: number };
+  provider: Pick<Provider, "name" | "concurrency" | "timeoutSeconds">;
   payers: string[];
   urgent: boolean;
   /** The most that the call can cost. */
@@ -52,7 +54,8 @@ interface CappedRow {
 
 type Verdict = { verdict: "granted" } | { verdict: "wait" } | { verdict: "answered"; reply: string; cost: string };
 
-const LEASE_SECONDS = 30;
+const LEASE = "30 seconds";
+const RENEW_MS = 7500;
 const LONGEST_POLL_MS = 250;
 const leases = new Map<string, NodeJS.Timeout>();
 
@@ -78,14 +81,22 @@ function explainCap(row: CappedRow, now: Date): CapReached {
   };
 }
 
-function keepAlive(id: string): void {
+function endLease(id: string): void {
+  clearInterval(leases.get(id));
+  leases.delete(id);
+}
+
+/** No call outlasts its time limit, so past that the lease is left to run out even if nothing settled it. */
+function keepLease(id: string, seconds: number): void {
+  const database = pool();
+  const until = performance.now() + seconds * 1000;
   const renew = (): void => {
-    const expiry = `clock_timestamp() + interval '${LEASE_SECONDS} seconds'`;
-    db()
-      .$executeRawUnsafe(`UPDATE "Reservation" SET "expiresAt" = ${expiry} WHERE id = $1::uuid`, id)
+    if (performance.now() > until) endLease(id);
+    database
+      .query(`UPDATE "Reservation" SET "expiresAt" = clock_timestamp() + $2 WHERE id = $1`, [id, LEASE])
       .catch((error) => log.warn({ err: error }, "Could not renew a model call's reservation."));
   };
-  leases.set(id, setInterval(renew, (LEASE_SECONDS * 1000) / 4).unref());
+  leases.set(id, setInterval(renew, RENEW_MS).unref());
 }
 
 /**
@@ -99,7 +110,7 @@ export async function reserve(claim: Claim, signal: AbortSignal): Promise<Admiss
   for (let pause = 5; !signal.aborted; pause = Math.min(pause * 1.5, LONGEST_POLL_MS)) {
     const now = new Date();
     const { rows } = await pool().query({
-      text: `SELECT reserve_call($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, '${LEASE_SECONDS} seconds') AS answer`,
+      text: `SELECT reserve_call($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, '${LEASE}') AS answer`,
       values: [
         id,
         key,
@@ -118,7 +129,7 @@ export async function reserve(claim: Claim, signal: AbortSignal): Promise<Admiss
     if (answer.verdict === "capped") return { verdict: "capped", ...explainCap(answer, now) };
     if (answer.verdict === "answered") return { ...answer, cost: BigInt(answer.cost) as Usd };
     if (answer.verdict === "granted") {
-      keepAlive(id);
+      keepLease(id, provider.timeoutSeconds);
       return { verdict: "granted", id };
     }
     await sleep(pause * (0.5 + Math.random()), undefined, { signal }).catch(() => {});
@@ -129,12 +140,15 @@ export async function reserve(claim: Claim, signal: AbortSignal): Promise<Admiss
 
 /** Records the call, frees what it held and returns what was charged. Safe to repeat. */
 export async function settle(id: string, { outcome, cost, tokens, reply }: Charge): Promise<Usd> {
-  clearInterval(leases.get(id));
-  leases.delete(id);
-  // No need to wait for the disk: were this lost in a crash, the reservation would be charged in full.
-  const { rows } = await pool().query({
+  endLease(id);
+  const database = pool();
+  const query = {
+    // No need to wait for the disk: were this lost in a crash, the reservation would be charged in full.
     text: "SELECT settle_call($1, $2, $3, $4, $5, $6, $7) AS cost, set_config('synchronous_commit', 'off', true)",
     values: [id, outcome, cost, tokens?.inputTokens ?? 0, tokens?.cachedTokens ?? 0, tokens?.outputTokens ?? 0, reply],
-  });
+  };
+  // A reply that has been paid for is worth holding on to while Postgres restarts.
+  const patience = { retries: reply ? 7 : 0, minTimeout: 200, shouldRetry: () => !database.ending };
+  const { rows } = await pRetry(() => database.query(query), patience);
   return BigInt(rows[0].cost) as Usd;
 }

@@ -117,8 +117,10 @@ export function chatComplaint(provider: string, body) {
   const unknown =
     Object.keys(body).find((name) => !GEMINI_FIELDS.includes(name)) ??
     (said.some((message) => "reasoning_content" in message) ? "reasoning_content" : undefined) ??
-    body.tools?.map((tool) => unknownKeyword(tool.function.parameters)).find(Boolean);
+    body.tools?.map((tool) => unknownKeyword(tool.function.parameters ?? { type: "" })).find(Boolean);
   if (unknown) return `Invalid JSON payload received. Unknown name "${unknown}": Cannot find field.`;
+  const bare = ({ function: { parameters } }) => parameters && Object.keys(parameters.properties ?? {}).length === 0;
+  if (body.tools?.some(bare)) return "parameters.properties: should be non-empty for OBJECT type";
   const signed = (message) => message.tool_calls[0].extra_content?.google?.thought_signature;
   return calling.every(signed) ? undefined : "Function call is missing a thought_signature in functionCall parts.";
 }

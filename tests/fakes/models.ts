@@ -112,7 +112,7 @@ export async function startFakeModels(script: Script = () => "Done.") {
   let inFlight = 0;
 
   async function respond(request): Promise<Reply["raw"] | "hang" | "drop"> {
-    const [, provider, path] = /^\/([^/]+)\/v1(.*)$/.exec(request.url) ?? [];
+    const [, provider, path] = /^\/([^/]+)\/v1([^?]*)/.exec(request.url) ?? [];
     const key = request.headers.authorization?.replace("Bearer ", "");
     const badKey = HOSTED.includes(provider!) && key !== fakeKey(provider!) && namedError(provider!, "bad_key", key);
     if (provider === "openrouter" && path === "/key") return badKey || { body: { data: { limit_remaining: null } } };

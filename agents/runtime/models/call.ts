@@ -42,6 +42,9 @@ type Paid = { cost: Usd } & ({ reply: ModelReply } | { fault: Fault });
 
 /** A provider's chat template and its preamble on tools, which are billed but are not in the request. */
 const TEMPLATE_TOKENS = 1000;
+/** xAI's output cap leaves out reasoning, and no other field limits it. */
+const GROK_REASONING_TOKENS = 32_000;
+const LONGEST_LINE_MS = 3_600_000;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 60_000;
 const NO_TOKENS = { inputTokens: 0, cachedTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
@@ -54,6 +57,14 @@ function lineFor({ name, concurrency }: Provider, urgent: boolean): PQueue {
   const line = lines.get(key) ?? new PQueue({ concurrency });
   lines.set(key, line);
   return line;
+}
+
+function mostTokens(model: string, body: object, maxOutputTokens: number): Job["most"] {
+  return {
+    // No token is shorter than a byte.
+    inputTokens: Buffer.byteLength(JSON.stringify(body)) + TEMPLATE_TOKENS,
+    outputTokens: maxOutputTokens + (/^(xai|openrouter\/x-ai)\//.test(model) ? GROK_REASONING_TOKENS : 0),
+  };
 }
 
 function costOfAttempt({ choice, attempt }: Job, { answer, fault }: Attempted, at: Date): Usd | undefined {
@@ -75,9 +86,9 @@ async function payForAttempt(job: Job): Promise<Paid> {
   const { provider } = attempt;
   const overallCap = overallDailyCap();
   if (!overallCap.ok) return { fault: overallCap.refusal, cost: NO_USD };
-  // The price is fixed here, and has to hold wherever in the wait and the call a dearer hour begins.
-  const at = new Date();
-  const bound = mostCostOf(choice, most, [at, new Date(at.getTime() + provider.timeoutSeconds * 1000)]);
+  // A dearer hour may begin while the call waits or runs.
+  const latest = Date.now() + LONGEST_LINE_MS + provider.timeoutSeconds * 1000;
+  const bound = mostCostOf(choice, most, [new Date(), new Date(latest)]);
   if (!bound.ok) return { fault: bound.refusal, cost: NO_USD };
 
   const claim = { ...call, model: choice.model, provider, bound: bound.value, overallCap: overallCap.value };
@@ -86,8 +97,9 @@ async function payForAttempt(job: Job): Promise<Paid> {
   if (admission.verdict === "capped") return { fault: { ...admission, code: "budget" }, cost: NO_USD };
   if (admission.verdict === "answered") return { reply: JSON.parse(admission.reply), cost: admission.cost };
 
+  const sentAt = new Date();
   const attempted = await attemptCall(attempt);
-  const charge = { cost: costOfAttempt(job, attempted, at), tokens: attempted.answer?.tokens };
+  const charge = { cost: costOfAttempt(job, attempted, sentAt), tokens: attempted.answer?.tokens };
   if (attempted.fault) {
     return { fault: attempted.fault, cost: await settle(admission.id, { ...charge, outcome: attempted.fault.code }) };
   }
@@ -127,11 +139,7 @@ export async function callModel(choice: ModelChoice, request: ModelRequest, call
   const dialect = name === "openai" ? responses : chat;
   const conversation = toConversation(request, choice.model);
   const body = dialect.write(conversation, { provider: name, id, maxOutputTokens });
-  // No token is shorter than a byte.
-  const most = {
-    inputTokens: Buffer.byteLength(JSON.stringify(body)) + TEMPLATE_TOKENS,
-    outputTokens: maxOutputTokens,
-  };
+  const most = mostTokens(choice.model, body, maxOutputTokens);
   let spoken = false;
   const onText =
     call.onText &&

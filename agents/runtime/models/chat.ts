@@ -89,7 +89,7 @@ export const chat: Dialect = {
     }));
     return {
       model: id,
-      [provider === "openrouter" ? "max_completion_tokens" : "max_tokens"]: maxOutputTokens,
+      [provider === "openrouter" || provider === "xai" ? "max_completion_tokens" : "max_tokens"]: maxOutputTokens,
       tools: functions.length > 0 ? functions : undefined,
       messages: turns.map((turn) => writeTurn(turn, provider)),
     };

@@ -1,8 +1,8 @@
 // Names what went wrong with one attempt, says whether to try again, and whether it may have been billed.
 import { APIError } from "openai";
 import { Temporal } from "temporal-polyfill";
+import { plainLine } from "@/lib/system/plain-text";
 import { type Provider, providerVariable } from "@/lib/system/providers";
-import { redact } from "@/lib/system/redact";
 import { OversizedReply } from "./client";
 import type { ModelFailure } from "./outcome";
 
@@ -15,10 +15,10 @@ export interface Fault extends ModelFailure {
 }
 
 /** With the back-off, a rate limit gets a full minute to pass. An attempt that may be billed is repeated only once. */
-export const ATTEMPTS = { rateLimit: 8, outage: 5, costly: 2 };
+const ATTEMPTS = { rateLimit: 9, outage: 5, costly: 2 };
 
 const NO_CREDIT =
-  /insufficient_quota|credit_balance_exhausted|spend_limit_exceeded|credit balance|insufficient (balance|credits)|spend(ing)? limit|(available|any|prepayment) credits|specified API usage limits/i;
+  /insufficient_quota|credit_balance_exhausted|spend_limit_exceeded|credit balance|insufficient (balance|credits)|spend(ing)? limit|(available|any|prepayment) credits|specified API usage limits|key limit exceeded/i;
 const OVERFLOW =
   /context_length_exceeded|context (window|length|size)|input token count.{0,80}exceeds|maximum prompt length|prompt (is )?too long/i;
 const DAILY_QUOTA = /PerDay|per-day/;
@@ -40,12 +40,6 @@ function messageIn(error: unknown): string {
   if (typeof error !== "object" || error === null) return String(error ?? "");
   const { message, error: inner } = error as { message?: unknown; error?: unknown };
   return (message ?? inner) ? messageIn(message ?? inner) : JSON.stringify(error);
-}
-
-/** Redacted before it is cut, so that no half of a key is left. */
-function quote(text: string): string {
-  const line = redact(text).slice(0, MAX_QUOTE_CHARS);
-  return line.replace(/[\s\p{Cc}\p{Cs}]+/gu, " ").trim();
 }
 
 function askedWaitMs(headers: Headers | undefined, text: string, now: Date): number | undefined {
@@ -76,7 +70,7 @@ export function faultOfAnswer(
   const text = JSON.stringify(answer.error ?? "").slice(0, 10_000);
   const waitMs = askedWaitMs(answer.headers, text, now);
   const { label, name } = provider;
-  const said = `(${answer.status ? `${status}: ` : ""}${quote(messageIn(answer.error)) || "no reason given"})`;
+  const said = `(${answer.status ? `${status}: ` : ""}${plainLine(messageIn(answer.error), MAX_QUOTE_CHARS) || "no reason given"})`;
   const fault = (code: Fault["code"], cause: string, remedy: string): Fault => ({
     code,
     message: `${label} ${cause} ${said}; ${remedy}.`,
@@ -94,11 +88,13 @@ export function faultOfAnswer(
   if (status === 402 ? !held : NO_CREDIT.test(text)) {
     return fault("no_credit", "is out of credit", "add credit or raise the spending limit there");
   }
-  if (status === 429 || held) {
+  // OpenAI's 429 for one request that is larger than a minute's allowance would never pass.
+  const tooLarge = status === 413 || /request too large/i.test(text);
+  if ((status === 429 && !tooLarge) || held) {
     const remedy = `lower ${providerVariable(name, "CONCURRENCY")} if it goes on`;
     return { ...fault("unavailable", "is limiting the rate of calls", remedy), attempts: ATTEMPTS.rateLimit, waitMs };
   }
-  if (status === 413 || OVERFLOW.test(text)) {
+  if (tooLarge || OVERFLOW.test(text)) {
     return fault("context_overflow", `found the conversation too long for ${id}`, "use a model with a larger context");
   }
   if (NO_TOOLS.test(text)) return fault("model_gone", `cannot use tools with ${id}`, "choose a model that can");
@@ -144,5 +140,5 @@ export function faultOfThrown(provider: Provider, id: string, thrown: unknown, n
   }
   // A parser's message quotes a few characters of the reply, too few for a key among them to be recognised.
   if (cause instanceof SyntaxError) return lostReply(provider, "sent a reply that is not JSON");
-  return lostReply(provider, `sent no readable reply (${quote(String(cause.message))})`);
+  return lostReply(provider, `sent no readable reply (${plainLine(String(cause.message), MAX_QUOTE_CHARS)})`);
 }

@@ -28,7 +28,7 @@ function resolve(root: Schema, pointer: string): Schema {
 const MAX_INLINED = 200;
 
 /** The part of JSON Schema that Gemini takes. The tool still checks its arguments against the whole. */
-export function geminiSchema(root: Schema): object {
+export function geminiSchema(root: Schema): object | undefined {
   let inlined = 0;
   const narrow = (schema: Schema, entered: string[]): Schema => {
     const { $ref, anyOf, oneOf, allOf, ...own } = schema;
@@ -51,9 +51,11 @@ export function geminiSchema(root: Schema): object {
       minimum: own.minimum,
       maximum: own.maximum,
       items: type === "array" ? narrow(own.items ?? {}, entered) : undefined,
-      properties: type === "object" ? Object.fromEntries(properties) : undefined,
+      properties: properties.length > 0 ? Object.fromEntries(properties) : undefined,
       required: own.required?.filter((name) => own.properties?.[name]),
     };
   };
-  return narrow(root, ["#"]);
+  const schema = narrow(root, ["#"]);
+  // It refuses an object with no properties, so a tool without arguments has no schema at all.
+  return schema.properties && schema;
 }

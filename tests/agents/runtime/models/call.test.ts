@@ -92,7 +92,9 @@ describe.each(PROVIDERS)("%s", (provider) => {
 
   test("is told the output cap", async () => {
     await ask(provider, { maxOutputTokens: 77 });
-    const field = { openai: "max_output_tokens", openrouter: "max_completion_tokens" }[provider] ?? "max_tokens";
+    const field =
+      { openai: "max_output_tokens", openrouter: "max_completion_tokens", xai: "max_completion_tokens" }[provider] ??
+      "max_tokens";
     expect(Object.entries(fake.requests[0]!.body).filter(([name]) => name.startsWith("max_"))).toEqual([[field, 77]]);
   });
 

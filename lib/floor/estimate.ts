@@ -1,0 +1,134 @@
+// What a floor is likely to spend. Caps do not depend on any of this.
+import { db } from "@/lib/db/client";
+import { atNewYorkTime, DAY_MS, dayOf, tradingDays } from "@/lib/domain/calendar";
+import type { FloorSettings, ModelChoice, TraderSpec } from "@/lib/domain/floor-spec";
+import { formatUsd, NO_USD, plus, scale, type Usd } from "@/lib/domain/money";
+import { invariant, ok, type Result } from "@/lib/domain/result";
+import { type Every, nextRoundAfter, parseEvery } from "@/lib/domain/schedule";
+import { counted, listed } from "@/lib/domain/spelling";
+import { costOf } from "./prices";
+
+export interface CycleEstimate {
+  cost: Usd;
+  /** How many of this model's real cycles it rests on; with none, it is the typical cycle. */
+  cyclesSeen: number;
+}
+
+export interface FloorEstimate {
+  perRound: Usd;
+  /** A live floor, on a day that it runs. */
+  perDay?: Usd;
+  /** A replay, from where it stands to its end. */
+  toFinish?: Usd;
+  /** Models left out of the figures, since their price is unknown. They will not run. */
+  unpriced: string[];
+  /** All of it in a sentence or two. Empty when no trader uses a model. */
+  summary: string;
+}
+
+/** The trader's calls and its researcher's together, with the tokens of an average call. */
+const TYPICAL_CYCLE = { cycles: 0, calls: 8, inputTokens: 4000, cachedTokens: 0, outputTokens: 500 };
+const RECENT_CALLS = 400;
+/** The start of a week with no holiday and no change of clocks. */
+const ORDINARY_MONDAY = atNewYorkTime("2026-03-16", "00:00");
+const SESSION_MS = 6.5 * 3_600_000;
+const MAX_ROUNDS_COUNTED = 1440;
+
+async function usualCycle(model: string): Promise<typeof TYPICAL_CYCLE> {
+  const calls = await db().modelCall.findMany({
+    where: { model, outcome: "answered", assumed: false },
+    select: { traceId: true, inputTokens: true, cachedTokens: true, outputTokens: true },
+    orderBy: { endedAt: "desc" },
+    take: RECENT_CALLS,
+  });
+  const [cutOff, traceIds] = [calls[RECENT_CALLS - 1]?.traceId, [...new Set(calls.map((call) => call.traceId))]];
+  const cycles = await db().cycle.findMany({
+    where: { id: { in: traceIds.filter((id) => id !== cutOff) }, model, status: "completed" },
+    select: { id: true },
+  });
+  const whole = new Set(cycles.map((cycle) => cycle.id));
+  const seen = calls.filter((call) => whole.has(call.traceId));
+  if (seen.length === 0) return TYPICAL_CYCLE;
+  const mean = (field: "inputTokens" | "cachedTokens" | "outputTokens"): number =>
+    Math.round(seen.reduce((sum, call) => sum + call[field], 0) / seen.length);
+  return {
+    cycles: whole.size,
+    calls: seen.length,
+    inputTokens: mean("inputTokens"),
+    cachedTokens: mean("cachedTokens"),
+    outputTokens: mean("outputTokens"),
+  };
+}
+
+export async function estimateCycle(
+  choice: ModelChoice,
+  now: Date = new Date(),
+): Promise<Result<CycleEstimate, "unknown_price">> {
+  const { cycles, calls, ...tokens } = await usualCycle(choice.model);
+  const perCall = costOf(choice, { ...tokens, cacheWriteTokens: 0 }, now);
+  if (!perCall.ok) return perCall;
+  return ok({ cost: scale(perCall.value, BigInt(calls), BigInt(cycles || 1), "up"), cyclesSeen: cycles });
+}
+
+function roundsInDay(every: Every, runWhenClosed: boolean): number {
+  if (every.kind === "days") return 1;
+  if (every.kind === "interval") return Math.ceil((runWhenClosed ? DAY_MS : SESSION_MS) / every.ms);
+  const first = nextRoundAfter(new Date(ORDINARY_MONDAY.getTime() - 1), every, runWhenClosed);
+  let rounds = 0;
+  for (let round = first; round && first && dayOf(round) === dayOf(first) && rounds < MAX_ROUNDS_COUNTED; rounds++) {
+    round = nextRoundAfter(round, every, runWhenClosed);
+  }
+  return rounds;
+}
+
+/** A live floor's rounds in a day, or all of a replay's. */
+function roundsOf({ from, to, every, runWhenClosed = false }: FloorSettings): number {
+  const schedule = parseEvery(every, from !== undefined);
+  invariant(schedule.ok, "a floor's schedule is checked when it is opened");
+  if (!from || !to || schedule.value.kind !== "days") return roundsInDay(schedule.value, runWhenClosed);
+  return Math.ceil(tradingDays(from, to).length / schedule.value.count);
+}
+
+function about(amount: Usd): string {
+  return amount === NO_USD ? "Nothing" : amount < 10_000n ? "Less than $0.01" : `About ${formatUsd(amount)}`;
+}
+
+/** For the traders that would run now. A risk officer's calls are not included. */
+export async function estimateFloor(floorId: string, now: Date = new Date()): Promise<FloorEstimate> {
+  const floor = await db().floor.findUniqueOrThrow({
+    where: { id: floorId },
+    select: {
+      settings: true,
+      rounds: true,
+      traders: { where: { paused: false, removedAt: null }, select: { spec: true } },
+    },
+  });
+  const settings = floor.settings as unknown as FloorSettings;
+  const asked = new Map<string, Result<CycleEstimate>>();
+  const unpriced = new Set<string>();
+  let [perRound, anyPriced, allSeen] = [NO_USD, false, true];
+  for (const { model, price } of floor.traders.map((trader) => trader.spec as TraderSpec)) {
+    if (!model) continue;
+    const key = JSON.stringify([model, price]);
+    const cycle = asked.get(key) ?? (await estimateCycle({ model, price }, now));
+    asked.set(key, cycle);
+    if (!cycle.ok) unpriced.add(model);
+    else
+      [perRound, anyPriced, allSeen] = [plus(perRound, cycle.value.cost), true, allSeen && cycle.value.cyclesSeen > 0];
+  }
+
+  const replay = settings.from !== undefined;
+  const rounds = Math.max(0, roundsOf(settings) - (replay ? floor.rounds : 0));
+  const cost = (perRound * BigInt(rounds)) as Usd;
+  const basis = allSeen ? "recent cycles" : "a typical cycle";
+  const sentences = [
+    anyPriced && `${about(cost)} ${replay ? "to finish" : "a day"} (${counted(rounds, "round")}), going by ${basis}.`,
+    unpriced.size > 0 && `No price is known for ${listed([...unpriced], "or")}, which will not run without one.`,
+  ];
+  return {
+    perRound,
+    ...(replay ? { toFinish: cost } : { perDay: cost }),
+    unpriced: [...unpriced],
+    summary: sentences.filter(Boolean).join(" "),
+  };
+}

@@ -1,0 +1,65 @@
+import { randomUUID } from "node:crypto";
+import { expect, test } from "vitest";
+import { db } from "@/lib/db/client";
+import { usd } from "@/lib/domain/money";
+import { estimateFloor } from "@/lib/floor/estimate";
+import { useDatabase } from "../../support/database";
+
+useDatabase();
+
+// The typical cycle is 32,000 tokens in and 4,000 out, which at this price is 7.2 cents.
+const priced = (model = "local/new") => ({ model, price: { input: 1, output: 10 } });
+
+function aFloor(settings, specs: object[] = [priced()], rounds = 0) {
+  const traders = specs.map((spec, seat) => ({ name: `T${seat}`, seat, spec, strategy: "" }));
+  return db().floor.create({
+    data: { name: randomUUID(), settings, rounds, traders: { create: traders } },
+    include: { traders: true },
+  });
+}
+
+test.each([
+  [{ every: "60m" }, 7],
+  [{ every: "60m", runWhenClosed: true }, 24],
+  [{ every: "5d" }, 1],
+  [{ every: "0 * * * *" }, 6],
+  [{ every: "0 10,15 * * 5" }, 2],
+])("a live floor with %j pays for %i rounds on a day that it runs", async (settings, rounds) => {
+  expect((await estimateFloor((await aFloor(settings)).id)).perDay).toBe(72_000n * BigInt(rounds));
+});
+
+test("a replay is priced from where it stands, without its rules and its unpriced models", async () => {
+  // March 2025 has 21 trading days: five rounds, of which two are done.
+  const roster = [priced(), priced(), { rule: "value" }, { model: "local/mystery" }];
+  const floor = await aFloor({ from: "2025-03-01", to: "2025-03-31", every: "5d" }, roster, 2);
+  expect(await estimateFloor(floor.id)).toEqual({
+    perRound: usd("0.144"),
+    toFinish: usd("0.432"),
+    unpriced: ["local/mystery"],
+    summary:
+      "About $0.43 to finish (3 rounds), going by a typical cycle. No price is known for local/mystery, which will not run without one.",
+  });
+});
+
+test("a model's own completed cycles take the place of the typical one", async () => {
+  const model = "local/seen";
+  const { id: floorId, traders } = await aFloor({ every: "1d" }, [priced(model)]);
+  const at = new Date("2026-03-02T15:00Z");
+  const history = [
+    ["completed", 1],
+    ["completed", 3],
+    ["failed", 9],
+  ] as const;
+  for (const [round, [status, calls]] of history.entries()) {
+    const traceId = randomUUID();
+    const cycle = { id: traceId, floorId, traderId: traders[0]!.id, accountId: "", round, model, status, at };
+    await db().cycle.create({ data: { ...cycle, mode: "trade" } });
+    const call = { key: "", traceId, model, day: "", outcome: "answered", bound: 0, cost: 0, assumed: false };
+    const use = { inputTokens: 10_000, outputTokens: 1000, startedAt: at, endedAt: at };
+    await db().modelCall.createMany({
+      data: Array.from({ length: calls }, () => ({ id: randomUUID(), ...call, ...use })),
+    });
+  }
+  // Two calls a cycle, at two cents each.
+  expect((await estimateFloor(floorId)).summary).toBe("About $0.04 a day (1 round), going by recent cycles.");
+});
