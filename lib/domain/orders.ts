@@ -1,0 +1,152 @@
+import { addTradingDays, isMarketOpen, nextSession, sessionOn } from "./calendar";
+import { costOf, type FillPrice, fillEntry, priceAtLimit, priceAtMarket, sharesFor } from "./fills";
+import type { Costs } from "./floor-spec";
+import { type Book, type Entry, positionIn } from "./ledger";
+import type { Quote } from "./market-data";
+import { formatUsd, least, MILLION, minus, type Shares, times, toDecimal, type Usd } from "./money";
+import type { OrderRequest } from "./order-request";
+import { ok, type Result, refuse } from "./result";
+
+export const MAX_QUOTE_AGE_MS = 20 * 60_000;
+export const MAX_OPEN_ORDERS = 2000;
+/** Sessions that an order lasts, the one that it first meets included. */
+export const ORDER_LIFE = { market: 5, priced: 20 };
+const CENT = 10_000n;
+
+/** A sale always has a quantity: one given in dollars is turned into shares when it is placed. */
+export interface Order extends OrderRequest {
+  /** Cash for a buy, shares for a sale. */
+  reserved: bigint;
+  /** Its size in dollars when it was placed. */
+  notional: Usd;
+  placedAt: Date;
+  /** Its quantity and prices reflect the splits up to here. */
+  basisAt: Date;
+  expiresAt: Date;
+}
+
+/** An account as an order meets it. */
+export interface Standing {
+  book: Book;
+  openOrders: Order[];
+  costs: Costs;
+}
+
+export type OrderRefusal = "insufficient_cash" | "insufficient_shares" | "too_small" | "too_many_orders";
+
+export function freeCash({ book, openOrders }: Omit<Standing, "costs">): Usd {
+  return openOrders.reduce(
+    (free, order) => (order.side === "buy" ? free - order.reserved : free),
+    book.cash as bigint,
+  ) as Usd;
+}
+
+export function freeShares({ book, openOrders }: Omit<Standing, "costs">, symbol: string): Shares {
+  const sales = openOrders.filter((order) => order.side === "sell" && order.symbol === symbol);
+  return sales.reduce((free, order) => free - order.reserved, positionIn(book, symbol).quantity as bigint) as Shares;
+}
+
+/** An order fills at once only in market hours, on a recent quote. */
+export function isTradable(quote: Quote, now: Date): boolean {
+  return !quote.stale && now.getTime() - quote.at.getTime() <= MAX_QUOTE_AGE_MS && isMarketOpen(now);
+}
+
+/** The price at which the market must trade for a limit or stop order to fill, and from which side it is reached. */
+export function triggerOf(order: OrderRequest, costs: Costs): (FillPrice & { onFall: boolean }) | undefined {
+  const { side, limitPrice, stopPrice } = order;
+  if (limitPrice !== null) return { ...priceAtLimit(side, limitPrice, costs), onFall: side === "buy" };
+  if (stopPrice !== null) return { ...priceAtMarket(side, stopPrice, costs), onFall: side === "sell" };
+  return undefined;
+}
+
+/** What an order pays when the market trades at `marketPrice`, or nothing if that does not trigger it. */
+export function priceOnPrint(order: OrderRequest, marketPrice: Usd, costs: Costs): FillPrice | undefined {
+  const trigger = triggerOf(order, costs);
+  const isReached =
+    !trigger || (trigger.onFall ? marketPrice <= trigger.marketPrice : marketPrice >= trigger.marketPrice);
+  return isReached ? priceAtMarket(order.side, marketPrice, costs) : undefined;
+}
+
+type Size = Pick<Order, "quantity" | "amount" | "reserved" | "notional">;
+
+function sizeBuy(standing: Standing, request: OrderRequest, { price }: FillPrice): Result<Size, OrderRefusal> {
+  const { quantity, amount, symbol } = request;
+  const notional = amount ?? costOf(quantity as Shares, price, standing.costs);
+  const free = freeCash(standing);
+  if (notional > free) {
+    const most = toDecimal(sharesFor(free, price, standing.costs));
+    const remedy = `at most ${most} ${symbol}, or amountUsd ${toDecimal(free)}, would work`;
+    return refuse("insufficient_cash", `That costs ${formatUsd(notional)} and ${formatUsd(free)} is free; ${remedy}.`);
+  }
+  if (notional < CENT || sharesFor(notional, price, standing.costs) === 0n) {
+    return refuse("too_small", `That buys too little ${symbol}: order at least a cent's worth and 0.000001 shares.`);
+  }
+  return ok({ quantity, amount, reserved: notional, notional });
+}
+
+function sizeSale(standing: Standing, request: OrderRequest, { marketPrice }: FillPrice): Result<Size, OrderRefusal> {
+  const { amount, symbol } = request;
+  const free = freeShares(standing, symbol);
+  // Holdings are shown to the cent, so an amount within a cent of the whole position means all of it.
+  const gap = amount === null ? undefined : minus(amount, times(marketPrice, free, "nearest"));
+  const isAll = gap !== undefined && free > 0n && gap < CENT && gap > -CENT;
+  const quantity = isAll ? free : (request.quantity ?? ((((amount as Usd) * MILLION) / marketPrice) as Shares));
+  if (quantity > free) {
+    const held = positionIn(standing.book, symbol).quantity;
+    if (held === 0n) return refuse("insufficient_shares", `You hold no ${symbol}, and short sales are not allowed.`);
+    const reserved = held > free ? `, and open orders reserve ${toDecimal(held - free)}` : "";
+    const remedy = free > 0n ? `at most ${toDecimal(free)} would work` : "cancel one first";
+    return refuse("insufficient_shares", `You hold ${toDecimal(held)} ${symbol}${reserved}; ${remedy}.`);
+  }
+  if (quantity === 0n) return refuse("too_small", `That sells too little ${symbol}: order at least 0.000001 shares.`);
+  return ok({ quantity, amount: null, reserved: quantity, notional: times(marketPrice, quantity, "nearest") });
+}
+
+const expiryByDay = new Map<string, Date>();
+
+function expiryOf(request: OrderRequest, now: Date): Date {
+  const life = request.limitPrice === null && request.stopPrice === null ? ORDER_LIFE.market : ORDER_LIFE.priced;
+  const { day } = nextSession(now);
+  const key = `${day}+${life}`;
+  const expiry = expiryByDay.get(key) ?? sessionOn(addTradingDays(day, life - 1)).close;
+  expiryByDay.set(key, expiry);
+  return expiry;
+}
+
+/** Sizes an order and checks that the account can cover it. */
+export function prepareOrder(
+  standing: Standing,
+  request: OrderRequest,
+  quote: Quote,
+  now: Date,
+): Result<Order, OrderRefusal> {
+  const { costs } = standing;
+  const atQuote = priceOnPrint(request, quote.price, costs);
+  const fillsNow = atQuote !== undefined && isTradable(quote, now);
+  if (!fillsNow && standing.openOrders.length >= MAX_OPEN_ORDERS) {
+    return refuse("too_many_orders", `${MAX_OPEN_ORDERS} orders are already open; cancel one first.`);
+  }
+  const expected = atQuote ?? (triggerOf(request, costs) as FillPrice);
+  const size = (request.side === "buy" ? sizeBuy : sizeSale)(standing, request, expected);
+  if (!size.ok) return size;
+  return ok({ ...request, ...size.value, placedAt: now, basisAt: quote.asOf, expiresAt: expiryOf(request, now) });
+}
+
+/**
+ * Fills an order that is not among `standing.openOrders`. A buy that a gap has made too dear is cut to the free
+ * cash; there is no entry if nothing is left of it.
+ */
+export function fillOrder(standing: Standing, order: Order, fillPrice: FillPrice, at: Date): Entry | undefined {
+  const { book, costs } = standing;
+  const { side, symbol, rationale: note } = order;
+  const most =
+    side === "buy" ? sharesFor(freeCash(standing), fillPrice.price, costs) : positionIn(book, symbol).quantity;
+  const quantity = least(most, order.quantity ?? sharesFor(order.amount as Usd, fillPrice.price, costs));
+  return quantity > 0n ? fillEntry(book, { side, symbol, quantity, at, note, ...fillPrice }, costs) : undefined;
+}
+
+/** The fill of an order just prepared, or nothing if it has to wait. */
+export function fillAtOnce(standing: Standing, order: Order, quote: Quote): Entry | undefined {
+  const fillPrice = isTradable(quote, order.placedAt) && priceOnPrint(order, quote.price, standing.costs);
+  return fillPrice ? fillOrder(standing, order, fillPrice, order.placedAt) : undefined;
+}

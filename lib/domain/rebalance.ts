@@ -1,0 +1,57 @@
+import { priceAtMarket, proceedsOf } from "./fills";
+import { bookValue, positionIn, worth } from "./ledger";
+import type { Quote } from "./market-data";
+import { least, MILLION, type Shares, scale, toNumber } from "./money";
+import type { OrderInput } from "./order-request";
+import { freeCash, isTradable, type Standing } from "./orders";
+import type { Weights } from "./rule-view";
+
+/** A holding within this fraction of its target is left alone: correcting it would cost more than it gains. */
+const DRIFT = 0.05;
+const SMALLEST_BUY = 10_000n;
+
+/**
+ * The market orders that take an account to `weights`: sales first, then buys, shrunk alike to the cash that there
+ * will be. The book must be marked to `quotes`. Symbols with no quote, or with an open order, are left alone.
+ */
+export function ordersForWeights(
+  standing: Standing,
+  weights: Weights,
+  quotes: Map<string, Quote>,
+  now: Date,
+): OrderInput[] {
+  const { book, openOrders, costs } = standing;
+  const value = Number(bookValue(book));
+  const waiting = new Set(openOrders.map((order) => order.symbol));
+  const sales: OrderInput[] = [];
+  const buys: { symbol: string; amount: bigint; rationale: string }[] = [];
+  let cash: bigint = freeCash(standing);
+
+  for (const symbol of [...new Set([...book.positions.keys(), ...Object.keys(weights)])].sort()) {
+    const quote = quotes.get(symbol);
+    if (!quote || waiting.has(symbol)) continue;
+    const position = positionIn(book, symbol);
+    const weight = weights[symbol] ?? 0;
+    const target = BigInt(Math.floor(value * weight));
+    const gap = target - worth(position);
+    if (weight > 0 && Math.abs(Number(gap)) <= DRIFT * Number(target)) continue;
+
+    const rationale = `The rule's target weight is ${(100 * weight).toFixed(1)}%.`;
+    if (gap > 0n) {
+      buys.push({ symbol, amount: gap, rationale });
+      continue;
+    }
+    const quantity =
+      weight === 0 ? position.quantity : least(position.quantity, ((-gap * MILLION) / quote.price) as Shares);
+    if (quantity === 0n) continue;
+    sales.push({ side: "sell", symbol, quantity: toNumber(quantity), rationale });
+    if (isTradable(quote, now)) cash += proceedsOf(quantity, priceAtMarket("sell", quote.price, costs).price, costs);
+  }
+
+  const wanted = buys.reduce((sum, buy) => sum + buy.amount, 0n);
+  const affordable = buys.flatMap(({ symbol, amount, rationale }): OrderInput[] => {
+    const share = wanted > cash ? scale(amount, cash, wanted, "down") : amount;
+    return share < SMALLEST_BUY ? [] : [{ side: "buy", symbol, amountUsd: toNumber(share), rationale }];
+  });
+  return [...sales, ...affordable];
+}
