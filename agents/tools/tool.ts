@@ -15,6 +15,8 @@ export interface ToolReply {
   isError?: boolean;
   /** For the live log, where the tool can say it better than its name and arguments do. */
   line?: { kind: LogKind; text: string };
+  /** Set when a guardrail decided the call. */
+  verdict?: { name: string; passed: boolean; reason: string };
 }
 
 /** `Scope` is what a tool is bound to, such as one account. No argument from the model can change it. */

@@ -51,3 +51,26 @@ export function nextRoundAfter(after: Date, every: Every, runWhenClosed: boolean
   }
   return undefined;
 }
+
+/** A round later than this is missed rather than run. */
+const MAX_LATENESS_MS = 10 * 60_000;
+const MAX_ROUNDS_COUNTED = 10_000;
+
+export interface RoundsDue {
+  run: boolean;
+  missed?: { from: Date; to: Date; count: number };
+}
+
+/** Of the rounds from `first` to `now`, only the last can still run: missed ones are never made up in a burst. */
+export function roundsDue(first: Date, now: Date, every: Every, runWhenClosed: boolean): RoundsDue {
+  const due: Date[] = [];
+  for (let at: Date | undefined = first; at && at <= now && due.length < MAX_ROUNDS_COUNTED; ) {
+    due.push(at);
+    at = nextRoundAfter(at, every, runWhenClosed);
+  }
+  const lateness = now.getTime() - (due.at(-1) ?? first).getTime();
+  const run = lateness <= MAX_LATENESS_MS && (runWhenClosed || isMarketOpen(now));
+  if (run) due.pop();
+  const last = due.at(-1);
+  return { run, missed: last && { from: first, to: last, count: due.length } };
+}

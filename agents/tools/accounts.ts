@@ -1,0 +1,134 @@
+import { z } from "zod";
+import { describeHoldings, describeTransactions } from "@/lib/domain/account-summary";
+import type { Side } from "@/lib/domain/fills";
+import { MAX_STRATEGY_CHARS } from "@/lib/domain/floor-spec";
+import { LIMIT_CODES } from "@/lib/domain/limits";
+import { formatUsd } from "@/lib/domain/money";
+import type { OrderInput } from "@/lib/domain/order-request";
+import { accountReport, balanceOf, currentBooks, latestEntries } from "@/lib/floor/briefing";
+import { cancelOrder } from "@/lib/floor/cancel-order";
+import type { Desk } from "@/lib/floor/desk";
+import { type OrderOutcome, placeOrder } from "@/lib/floor/place-order";
+import { changeStrategy, currentStrategy } from "@/lib/floor/strategy";
+import { plainLine, plainText } from "@/lib/system/plain-text";
+import { figure, symbol } from "./arguments";
+import { defineTool, replyWith, type Tool, type ToolReply, type ToolServer } from "./tool";
+
+export interface AccountScope {
+  desk: Desk;
+}
+
+const MAX_RATIONALE_CHARS = 1000;
+const HOLDINGS_LISTED = 60;
+
+const orderArguments = z.object({
+  symbol,
+  quantity: figure.optional().describe("Shares; fractions allowed"),
+  amountUsd: figure.optional().describe("Dollars, instead of quantity"),
+  limitPrice: figure.optional(),
+  stopPrice: figure.optional(),
+  rationale: z.string().trim().min(1),
+});
+
+export function orderIn(side: Side, input: z.output<typeof orderArguments>): OrderInput {
+  return { ...input, side, rationale: plainText(input.rationale, MAX_RATIONALE_CHARS) };
+}
+
+export function replyToOrder({ status, code, message, freeCash }: OrderOutcome): ToolReply {
+  if (status === "refused") {
+    const verdict = LIMIT_CODES.some((limit) => limit === code)
+      ? { name: `${code}`, passed: false, reason: message }
+      : undefined;
+    return { text: message, isError: true, verdict, line: { kind: "account", text: `Refused: ${message}` } };
+  }
+  const verdict = status === "pending" ? { name: "approval", passed: false, reason: message } : undefined;
+  return { text: `${message}. Free cash: ${formatUsd(freeCash)}.`, verdict, line: { kind: "account", text: message } };
+}
+
+function orderTool(side: Side, description: string): Tool<AccountScope> {
+  return defineTool({
+    name: `${side}_shares`,
+    description,
+    input: orderArguments,
+    run: async (input, { desk }: AccountScope, call) =>
+      replyToOrder(await placeOrder(desk, orderIn(side, input), call)),
+  });
+}
+
+const getBalance = defineTool({
+  name: "get_balance",
+  description: "Your cash, value and return.",
+  input: z.object({}),
+  run: async (_input, { desk }: AccountScope) => ({ text: balanceOf(await currentBooks(desk)) }),
+});
+
+const getHoldings = defineTool({
+  name: "get_holdings",
+  description: "Your holdings and open orders.",
+  input: z.object({}),
+  run: async (_input, { desk }: AccountScope) => ({
+    text: describeHoldings(await currentBooks(desk), HOLDINGS_LISTED),
+  }),
+});
+
+const listTransactions = defineTool({
+  name: "list_transactions",
+  description: "Your latest transactions with their reasons, newest first.",
+  input: z.object({ limit: z.coerce.number().int().min(1).max(30).default(10) }),
+  run: async ({ limit }, { desk }: AccountScope) => ({
+    text: describeTransactions(await latestEntries(desk.accountId, limit), 160),
+  }),
+});
+
+const cancel = defineTool({
+  name: "cancel_order",
+  description: "Cancel an open order, by its number.",
+  input: z.object({ orderId: z.coerce.number().int().min(1).max(1e9) }),
+  async run({ orderId }, { desk }: AccountScope): Promise<ToolReply> {
+    const cancelled = await cancelOrder(desk, orderId);
+    if (!cancelled.ok) return replyWith(cancelled, String);
+    return { text: `${cancelled.value}.`, line: { kind: "account", text: cancelled.value } };
+  },
+});
+
+const change = defineTool({
+  name: "change_strategy",
+  description: "Replace your strategy for later cycles. Use it rarely.",
+  input: z.object({ strategy: z.string().trim().min(1).max(MAX_STRATEGY_CHARS), reason: z.string().optional() }),
+  async run(input, { desk }: AccountScope, call): Promise<ToolReply> {
+    const strategy = plainText(input.strategy, MAX_STRATEGY_CHARS);
+    const reason = input.reason && plainLine(input.reason, MAX_RATIONALE_CHARS);
+    const changed = await changeStrategy(desk, { strategy, reason }, call);
+    if (!changed.ok) return replyWith(changed, String);
+    const { pending, message } = changed.value;
+    const verdict = pending ? { name: "approval", passed: false, reason: message } : undefined;
+    return { text: `${message}.`, verdict, line: { kind: "account", text: message } };
+  },
+});
+
+export const accountsServer: ToolServer<AccountScope> = {
+  name: "accounts",
+  tools: [
+    getBalance,
+    getHoldings,
+    listTransactions,
+    orderTool("buy", "Buy at the market, or rest a limit or stop order."),
+    orderTool("sell", "Sell shares that you hold, at the market or with a limit or stop."),
+    cancel,
+    change,
+  ],
+  resources: [
+    {
+      name: "account",
+      uri: "accounts://report",
+      description: "Value, cash, holdings, open orders and the latest transactions.",
+      read: ({ desk }) => accountReport(desk),
+    },
+    {
+      name: "strategy",
+      uri: "accounts://strategy",
+      description: "The current strategy.",
+      read: ({ desk }) => currentStrategy(desk.trader.id),
+    },
+  ],
+};

@@ -1,0 +1,73 @@
+import { db, type Tx } from "@/lib/db/client";
+import type { Floor, Trader } from "@/lib/db/generated/client";
+import { addDays, addTradingDays, sessionOn } from "@/lib/domain/calendar";
+import type { FloorSettings, TraderSpec } from "@/lib/domain/floor-spec";
+import { PERSONAS } from "@/lib/domain/personas";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import { openMarket } from "@/lib/market/gate";
+import type { Market } from "@/lib/market/market";
+import { defaultModel } from "@/lib/system/providers";
+
+export type FloorRecord = Omit<Floor, "settings"> & { settings: FloorSettings };
+export type TraderRecord = Omit<Trader, "spec"> & { spec: TraderSpec };
+
+/** A trader with its floor and its open account. */
+export interface Seat {
+  floor: FloorRecord;
+  trader: TraderRecord;
+  accountId: string;
+}
+
+export function asFloor(row: Floor): FloorRecord {
+  return row as unknown as FloorRecord;
+}
+
+export function asTrader(row: Trader): TraderRecord {
+  return row as unknown as TraderRecord;
+}
+
+export async function findFloor(name: string): Promise<Result<FloorRecord, "not_found">> {
+  const row = name.includes("\0") ? null : await db().floor.findUnique({ where: { name } });
+  return row
+    ? ok(asFloor(row))
+    : refuse("not_found", `There is no floor named "${name.slice(0, 64)}"; check the name.`);
+}
+
+export async function floorById(id: string, tx: Tx = db()): Promise<FloorRecord> {
+  return asFloor(await tx.floor.findUniqueOrThrow({ where: { id } }));
+}
+
+/** Locks are always taken in this order: floor, cycle, account, log. */
+export async function lockFloor(tx: Tx, id: string): Promise<FloorRecord> {
+  const [row] = await tx.$queryRaw<Floor[]>`SELECT * FROM "Floor" WHERE id = ${id} FOR NO KEY UPDATE`;
+  return asFloor(row as Floor);
+}
+
+export async function findSeat(traderId: string): Promise<Result<Seat, "not_found">> {
+  const account = await db().account.findFirst({
+    where: { traderId, archivedAt: null, trader: { removedAt: null } },
+    select: { id: true, trader: { include: { floor: true } } },
+  });
+  if (!account) return refuse("not_found", "That trader is not on any floor; it may have been removed.");
+  const { floor, ...trader } = account.trader;
+  return ok({ floor: asFloor(floor), trader: asTrader(trader), accountId: account.id });
+}
+
+export function isReplay(floor: Pick<FloorRecord, "settings">): boolean {
+  return floor.settings.from !== undefined;
+}
+
+export function floorNow({ settings, clock }: Pick<FloorRecord, "settings" | "clock">): Date {
+  if (settings.from === undefined) return new Date();
+  return clock ?? sessionOn(addTradingDays(addDays(settings.from, -1), 1)).open;
+}
+
+export function marketOf(floor: FloorRecord, now: Date = floorNow(floor)): Market {
+  return openMarket(floor.settings.market, { now, replay: isReplay(floor) });
+}
+
+/** What really runs a trader: provider/id, or rule/name. One with no model named follows the keys that are set. */
+export function modelOf({ rule, model, persona }: TraderSpec): string {
+  if (rule) return `rule/${rule}`;
+  return model ?? defaultModel(persona ? PERSONAS[persona].provider : "openai") ?? "none/no-key-set";
+}

@@ -1,0 +1,74 @@
+// A live floor's two schedules: rounds, and valuations.
+import { db } from "@/lib/db/client";
+import type { Prisma } from "@/lib/db/generated/client";
+import { lastSession } from "@/lib/domain/calendar";
+import { invariant } from "@/lib/domain/result";
+import { type Every, nextRoundAfter, parseEvery, roundsDue } from "@/lib/domain/schedule";
+import { writeLog } from "@/lib/traces/log-lines";
+import { readPrices } from "./account-prices";
+import { openAccountIds } from "./books";
+import { openRound } from "./cycles";
+import { type FloorRecord, isReplay, lockFloor, marketOf } from "./floors";
+import { settleAccounts } from "./settle";
+import { benchmarkAt, recordValues } from "./valuation";
+
+const MINUTE_MS = 60_000;
+/** Delayed feeds show the closing price some minutes after the bell. */
+const AFTER_CLOSE_MS = 30 * MINUTE_MS;
+
+export function everyOf(floor: FloorRecord): Every {
+  const every = parseEvery(floor.settings.every, isReplay(floor));
+  invariant(every.ok, "a floor was stored with a schedule that cannot be read");
+  return every.value;
+}
+
+export function nextRound(floor: FloorRecord, after: Date): Date | null {
+  return nextRoundAfter(after, everyOf(floor), floor.settings.runWhenClosed ?? false) ?? null;
+}
+
+export function isRoundDue(floor: FloorRecord, now: Date): boolean {
+  return floor.status === "running" && floor.nextRoundAt !== null && floor.nextRoundAt <= now;
+}
+
+export async function openDueRound(floorId: string): Promise<void> {
+  await db().$transaction(async (tx) => {
+    const floor = await lockFloor(tx, floorId);
+    const now = new Date();
+    if (!isRoundDue(floor, now)) return;
+    const { run, missed } = roundsDue(
+      floor.nextRoundAt as Date,
+      now,
+      everyOf(floor),
+      floor.settings.runWhenClosed ?? false,
+    );
+    await tx.floor.updateMany({ where: { id: floorId }, data: { nextRoundAt: nextRound(floor, now) } });
+    if (missed) await tx.missedRounds.createMany({ data: { floorId, ...missed }, skipDuplicates: true });
+    if (run) await openRound(tx, floor, now);
+  });
+}
+
+/** A floor that has never been started asks no vendor for anything; once started, it is valued even while stopped. */
+export function isValuationDue(floor: FloorRecord, now: Date): boolean {
+  if (floor.status !== "running" && floor.rounds === 0) return false;
+  if (!floor.valuedAt) return true;
+  const { open, close } = lastSession(now);
+  const inHours = floor.settings.market.source === "simulated" ? MINUTE_MS / 4 : 5 * MINUTE_MS;
+  const interval = now.getTime() < close.getTime() + AFTER_CLOSE_MS ? inHours : 60 * MINUTE_MS;
+  return floor.valuedAt < open || now.getTime() - floor.valuedAt.getTime() >= interval;
+}
+
+/** Settles and values every account, with no model call. */
+export async function valueFloor(floor: FloorRecord): Promise<void> {
+  const market = marketOf(floor);
+  const accountIds = await openAccountIds(floor.id);
+  const [prices, benchmark] = await Promise.all([readPrices(floor, market, accountIds), benchmarkAt(floor, market)]);
+  await db().$transaction(async (tx) => {
+    const anotherWorkerDid = (await lockFloor(tx, floor.id)).valuedAt?.getTime() !== floor.valuedAt?.getTime();
+    if (anotherWorkerDid) return;
+    const { accounts, lines } = await settleAccounts(tx, floor, accountIds, prices);
+    await recordValues(tx, floor, accounts, benchmark, market.now);
+    const data = { valuedAt: market.now, benchmark: benchmark as Prisma.InputJsonValue | undefined };
+    await tx.floor.updateMany({ where: { id: floor.id }, data });
+    await writeLog(tx, lines);
+  });
+}

@@ -1,0 +1,198 @@
+import { randomUUID } from "node:crypto";
+import { db, type Tx } from "@/lib/db/client";
+import type { OrderStatus } from "@/lib/db/generated/enums";
+import { atNewYorkTime, dayOf, isMarketOpen, lastSession } from "@/lib/domain/calendar";
+import { growthAt } from "@/lib/domain/growth";
+import { bookValue, type Entry, markTo, post } from "@/lib/domain/ledger";
+import { checkLimits } from "@/lib/domain/limits";
+import type { Quote } from "@/lib/domain/market-data";
+import { formatUsd, type Usd, usd } from "@/lib/domain/money";
+import { type OrderInput, type OrderRequest, readOrder } from "@/lib/domain/order-request";
+import { fillAtOnce, freeCash, isTradable, type Order, prepareOrder } from "@/lib/domain/orders";
+import { ok, type Refusal, type Result } from "@/lib/domain/result";
+import { describeEntry, describeOrder } from "@/lib/domain/sentences";
+import { requestApproval } from "./approval-requests";
+import { type Books, loadBooks, lockAccounts, readBooks } from "./books";
+import { type Cause, CycleEnded, type Desk } from "./desk";
+import { floorNow, isReplay, marketOf } from "./floors";
+import { settleAccount } from "./settle";
+
+export interface OrderOutcome {
+  /** `pending` waits for a person in the Inbox. */
+  status: OrderStatus | "pending";
+  /** The refusal's code. */
+  code: string | null;
+  message: string;
+  freeCash: Usd;
+}
+
+export interface PlaceOptions {
+  /** A person has approved it already. */
+  approved?: boolean;
+  /** Someone else's refusal, such as the risk officer's, to be recorded like the desk's own. */
+  veto?: Refusal;
+}
+
+interface Priced {
+  request: OrderRequest;
+  quote: Quote;
+}
+
+/** What the account has ordered lately, and the earlier order with this key, if there is one. */
+interface History {
+  lastNumber: number;
+  ordersThisCycle: number;
+  orderedToday: bigint;
+  sameThisCycle: bigint;
+  earlier: Pick<OrderOutcome, "status" | "code" | "message"> | null;
+}
+
+async function price(desk: Desk, input: OrderInput): Promise<Result<Priced>> {
+  const request = readOrder(input);
+  if (!request.ok) return request;
+  const market = marketOf(desk.floor);
+  const quote = await market.quote(request.value.symbol);
+  if (!quote.ok) return quote;
+  if (!isReplay(desk.floor)) {
+    // Today's split, or a stop that has been hit, must reach the books before this order does.
+    const behind = await db().account.count({
+      where: {
+        id: desk.accountId,
+        OR: [{ settledTo: { lt: lastSession(quote.value.asOf).open } }, { orders: { some: { status: "open" } } }],
+      },
+    });
+    if (behind) await settleAccount(desk.floor, desk.accountId, market);
+  }
+  return ok({ request: request.value, quote: quote.value });
+}
+
+async function readHistory(tx: Tx, desk: Desk, key: string, side: string, symbol: string, now: Date): Promise<History> {
+  const { accountId, cycleId } = desk;
+  const [history] = await tx.$queryRaw<History[]>`
+    SELECT (SELECT coalesce(max(number), 0) FROM "Order" WHERE "accountId" = ${accountId}) AS "lastNumber",
+      (SELECT json_build_object('status', status, 'code', code, 'message', outcome) FROM "Order"
+        WHERE "accountId" = ${accountId} AND key = ${key}) AS earlier,
+      (SELECT coalesce(sum(notional), 0)::bigint FROM "Order" WHERE "accountId" = ${accountId}
+        AND "placedAt" >= ${atNewYorkTime(dayOf(now), "00:00")} AND status IN ('open', 'filled')) AS "orderedToday",
+      count(*)::int AS "ordersThisCycle",
+      coalesce(sum(notional) FILTER (WHERE symbol = ${symbol} AND side::text = ${side}), 0)::bigint AS "sameThisCycle"
+    FROM "Order" WHERE "cycleId" = ${cycleId} AND status <> 'refused'`;
+  return history as History;
+}
+
+function check(desk: Desk, books: Books, { request, quote }: Priced, history: History, now: Date): Result<Order> {
+  markTo(books.book, quote.symbol, quote.price);
+  const order = prepareOrder(books, request, quote, now);
+  if (!order.ok) return order;
+  const drawdownPct = 100 * (1 - growthAt(books.account, bookValue(books.book)) / books.account.peakGrowth);
+  return checkLimits(books, order.value, desk.floor.settings, { ...history, drawdownPct });
+}
+
+function whyItWaits(order: Order, quote: Quote): string {
+  if (isTradable(quote, order.placedAt)) return "rests until its price is reached";
+  return `waits for the next price, as ${isMarketOpen(order.placedAt) ? "there is no fresh quote" : "the market is closed"}`;
+}
+
+type Decision = Pick<OrderOutcome, "code" | "message"> & {
+  status: OrderStatus;
+  order: Omit<Order, "placedAt">;
+  fill?: Entry;
+};
+
+function decide(books: Books, order: Order, quote: Quote, number: number): Decision {
+  const fill = fillAtOnce(books, order, quote);
+  if (fill) return { status: "filled", code: null, message: describeEntry(fill), order, fill };
+  const message = `Order ${number} (${describeOrder(order)}) ${whyItWaits(order, quote)}`;
+  return { status: "open", code: null, message, order };
+}
+
+function refused(input: OrderInput, { code, message }: Refusal, now: Date): Decision {
+  const read = readOrder(input);
+  const unread = { quantity: null, amount: null, limitPrice: null, stopPrice: null };
+  const request = read.ok
+    ? read.value
+    : { ...unread, side: input.side, symbol: input.symbol.slice(0, 20), rationale: input.rationale };
+  return {
+    status: "refused",
+    code,
+    message,
+    order: { ...request, reserved: 0n, notional: 0n as Usd, basisAt: now, expiresAt: now },
+  };
+}
+
+async function store(
+  tx: Tx,
+  desk: Desk,
+  cause: Cause,
+  decision: Decision,
+  number: number,
+  placedAt: Date,
+): Promise<void> {
+  const { accountId, cycleId, model } = desk;
+  const { status, code, message: outcome, order, fill } = decision;
+  const origin = { accountId, cycleId, key: cause.key, spanId: cause.spanId };
+  const id = randomUUID();
+  await tx.order.createMany({ data: { ...order, ...origin, id, number, status, code, outcome, placedAt } });
+  if (fill) await tx.ledgerEntry.createMany({ data: { ...fill, ...origin, orderId: id } });
+  await tx.tally.updateMany({
+    where: { accountId, model },
+    data: { orders: { increment: 1 }, ordersRefused: { increment: status === "refused" ? 1 : 0 } },
+  });
+}
+
+/** Checks an order, then fills it, rests it, holds it for approval or records its refusal: once per key. */
+export async function placeOrder(
+  desk: Desk,
+  input: OrderInput,
+  cause: Cause,
+  options: PlaceOptions = {},
+): Promise<OrderOutcome> {
+  const priced: Result<Priced> = options.veto ? { ok: false, refusal: options.veto } : await price(desk, input);
+  return db().$transaction(async (tx) => {
+    await desk.confirm(tx);
+    const [books] = await loadBooks(tx, await lockAccounts(tx, [desk.accountId]), desk.floor.settings.costs);
+    if (!books) throw new CycleEnded();
+    const now = floorNow(desk.floor);
+    const history = await readHistory(tx, desk, cause.key, input.side, priced.ok ? priced.value.quote.symbol : "", now);
+    const free = freeCash(books);
+    if (history.earlier) return { ...history.earlier, freeCash: free };
+
+    const order = priced.ok ? check(desk, books, priced.value, history, now) : priced;
+    const threshold = options.approved ? undefined : desk.trader.spec.approvals?.ordersAboveUsd;
+    // Counting the cycle's like orders together keeps a large one from passing in slices.
+    if (order.ok && threshold !== undefined && order.value.notional + history.sameThisCycle > usd(threshold)) {
+      const summary = `${describeOrder(order.value)}${order.value.amount ? "" : ` (about ${formatUsd(order.value.notional)})`}`;
+      const asked = await requestApproval(
+        tx,
+        desk,
+        cause,
+        { kind: "order", order: { ...input, symbol: order.value.symbol } },
+        summary,
+      );
+      if (asked.ok) return { status: "pending", code: null, message: asked.value, freeCash: free };
+      return { status: "refused", ...asked.refusal, freeCash: free };
+    }
+
+    const number = history.lastNumber + 1;
+    const decision = order.ok
+      ? decide(books, order.value, (priced as { value: Priced }).value.quote, number)
+      : refused(input, order.refusal, now);
+    await store(tx, desk, cause, decision, number, now);
+    const { status, code, message, fill } = decision;
+    if (fill) post(books.book, fill);
+    const reserved = status === "open" && input.side === "buy" ? decision.order.reserved : 0n;
+    return { status, code, message, freeCash: (freeCash(books) - reserved) as Usd };
+  });
+}
+
+/** An order's size beside the account's, or nothing if the desk would refuse it anyway. */
+export async function sizeOrder(
+  desk: Desk,
+  input: OrderInput,
+): Promise<{ notional: Usd; accountValue: Usd } | undefined> {
+  const priced = await price(desk, input);
+  if (!priced.ok) return undefined;
+  const books = await readBooks(desk.accountId, desk.floor.settings.costs);
+  const order = prepareOrder(books, priced.value.request, priced.value.quote, floorNow(desk.floor));
+  return order.ok ? { notional: order.value.notional, accountValue: bookValue(books.book) } : undefined;
+}

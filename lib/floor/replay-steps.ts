@@ -1,0 +1,87 @@
+// A replay's clock moves from a round's open to that day's close, and on to the next open or close.
+import { db } from "@/lib/db/client";
+import type { Prisma } from "@/lib/db/generated/client";
+import { addTradingDays, type Day, dayOf, sessionOn, tradingDays } from "@/lib/domain/calendar";
+import { writeLog } from "@/lib/traces/log-lines";
+import { readPrices } from "./account-prices";
+import { openAccountIds } from "./books";
+import { openRound } from "./cycles";
+import { type FloorRecord, floorNow, lockFloor, marketOf } from "./floors";
+import { everyOf } from "./live-rounds";
+import { settleAccounts } from "./settle";
+import { benchmarkAt, benchmarkOf, recordValues } from "./valuation";
+
+/** A paced replay runs this many rounds at full speed first, so that its charts have something to show. */
+const HEAD_START_ROUNDS = 40;
+const VENDOR_RETRY_MS = 15_000;
+
+/** `busy`: a round is under way, or another worker made this move. `delayed`: a vendor owes prices. */
+export type ReplayStep = "moved" | "round" | "finished" | "busy" | "delayed";
+
+function isRoundDay(floor: FloorRecord, day: Day): boolean {
+  const every = everyOf(floor);
+  if (every.kind !== "days" || every.count === 1) return true;
+  return (tradingDays(floor.settings.from as Day, day).length - 1) % every.count === 0;
+}
+
+function nextMoment(floor: FloorRecord): { at: Date; isOpen: boolean } {
+  if (!floor.clock) return { at: floorNow(floor), isOpen: true };
+  const today = sessionOn(dayOf(floor.clock));
+  if (floor.clock < today.close) return { at: today.close, isOpen: false };
+  const next = sessionOn(addTradingDays(today.day, 1));
+  return isRoundDay(floor, next.day) ? { at: next.open, isOpen: true } : { at: next.close, isOpen: false };
+}
+
+function pacedUntil({ settings, rounds }: FloorRecord): Date | null {
+  return settings.paceSeconds && rounds >= HEAD_START_ROUNDS
+    ? new Date(Date.now() + settings.paceSeconds * 1000)
+    : null;
+}
+
+async function waitForVendor(floor: FloorRecord, symbols: string[]): Promise<ReplayStep> {
+  const holdReason = `Waiting for the vendor's prices of ${symbols.sort().slice(0, 5).join(", ")}.`;
+  const data = { holdReason, nextRoundAt: new Date(Date.now() + VENDOR_RETRY_MS) };
+  await db().floor.updateMany({ where: { id: floor.id, status: "running" }, data });
+  return "delayed";
+}
+
+/** One move, in one transaction that happens only if the floor is still as it was read. */
+export async function stepReplay(floor: FloorRecord): Promise<ReplayStep> {
+  if (floor.status === "finished") return "finished";
+  const openCycles = {
+    where: { floorId: floor.id, status: { in: ["running", "paused"] } },
+  } satisfies Prisma.CycleCountArgs;
+  if ((await db().cycle.count(openCycles)) > 0) return "busy";
+
+  const { at, isOpen } = nextMoment(floor);
+  const market = marketOf(floor, at);
+  const accountIds = await openAccountIds(floor.id);
+  const prices = await readPrices(floor, market, accountIds);
+  if (prices.delayed.length > 0) return waitForVendor(floor, prices.delayed);
+  const benchmark = (isOpen && benchmarkOf(floor)) || (await benchmarkAt(floor, market));
+  const isLast = !isOpen && addTradingDays(dayOf(at), 1) > (floor.settings.to as Day);
+
+  return db().$transaction(async (tx) => {
+    const locked = await lockFloor(tx, floor.id);
+    if (locked.status !== floor.status || locked.clock?.getTime() !== floor.clock?.getTime()) return "busy";
+    const { accounts, lines } = await settleAccounts(tx, floor, accountIds, prices);
+    const opened = isOpen ? await openRound(tx, locked, at) : 0;
+    if (!isOpen) await recordValues(tx, floor, accounts, benchmark, at);
+    if (isLast) {
+      const data = { status: "expired", outcome: "The replay ended first." } as const;
+      await tx.order.updateMany({ where: { accountId: { in: accountIds }, status: "open" }, data });
+    }
+    await tx.floor.updateMany({
+      where: { id: floor.id },
+      data: {
+        clock: at,
+        benchmark: benchmark as Prisma.InputJsonValue | undefined,
+        holdReason: null,
+        ...(isOpen ? { nextRoundAt: null } : { valuedAt: at, nextRoundAt: isLast ? null : pacedUntil(floor) }),
+        ...(isLast && { status: "finished", resumeAt: null }),
+      },
+    });
+    await writeLog(tx, lines);
+    return isLast ? "finished" : opened > 0 ? "round" : "moved";
+  });
+}

@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto";
+import { db, type Tx } from "@/lib/db/client";
+import { MAX_TRADERS, type TraderSpec } from "@/lib/domain/floor-spec";
+import { originalStrategy } from "@/lib/domain/personas";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import { notify } from "@/lib/notify/notify";
+import { closeAccount, FINISHED, openAccount } from "./accounts";
+import { setBudget } from "./budget";
+import { interruptCycles } from "./cycles";
+import {
+  asTrader,
+  type FloorRecord,
+  findFloor,
+  findSeat,
+  floorNow,
+  isReplay,
+  lockFloor,
+  type TraderRecord,
+} from "./floors";
+import { restoreOriginal } from "./strategy";
+
+function setTraderBudget(tx: Tx, id: string, spec: TraderSpec): Promise<void> {
+  return setBudget(tx, `trader:${id}`, `trader ${spec.name}`, spec.budget ?? {});
+}
+
+export async function seatTrader(tx: Tx, floor: FloorRecord, spec: TraderSpec, seat: number): Promise<TraderRecord> {
+  const strategy = originalStrategy(spec);
+  const strategies = { create: { text: strategy, author: "original", at: floorNow(floor) } } as const;
+  const trader = await tx.trader.create({
+    data: { floorId: floor.id, name: spec.name, seat, spec, strategy, strategies },
+  });
+  await openAccount(tx, floor, trader.id);
+  await setTraderBudget(tx, trader.id, spec);
+  return asTrader(trader);
+}
+
+function checkFit(floor: FloorRecord, spec: TraderSpec, others: { name: string }[]): Result<null> {
+  if (floor.status === "finished") return FINISHED;
+  if (others.length >= MAX_TRADERS)
+    return refuse("floor_full", `A floor seats ${MAX_TRADERS} traders at most; remove one.`);
+  if (others.some(({ name }) => name.toLowerCase() === spec.name.toLowerCase())) {
+    return refuse("name_taken", `${floor.name} already has a trader named ${spec.name}; choose another name.`);
+  }
+  if (spec.approvals && isReplay(floor)) return refuse("invalid_input", "Approvals need a live floor; leave them out.");
+  return ok(null);
+}
+
+export async function addTrader(floorName: string, spec: TraderSpec): Promise<Result<TraderRecord>> {
+  const found = await findFloor(floorName);
+  if (!found.ok) return found;
+  return db().$transaction(async (tx) => {
+    const floor = await lockFloor(tx, found.value.id);
+    const traders = await tx.trader.findMany({ where: { floorId: floor.id }, select: { name: true, removedAt: true } });
+    const fit = checkFit(
+      floor,
+      spec,
+      traders.filter((trader) => !trader.removedAt),
+    );
+    return fit.ok ? ok(await seatTrader(tx, floor, spec, traders.length)) : fit;
+  });
+}
+
+export async function storeSpec(tx: Tx, floor: FloorRecord, trader: TraderRecord, spec: TraderSpec): Promise<void> {
+  await tx.trader.update({ where: { id: trader.id }, data: { name: spec.name, spec } });
+  await setTraderBudget(tx, trader.id, spec);
+  if (originalStrategy(spec) !== originalStrategy(trader.spec))
+    await restoreOriginal(tx, { floor, trader: { ...trader, spec } });
+}
+
+/** Replaces a trader's settings, from its next cycle on. */
+export async function updateTrader(traderId: string, spec: TraderSpec): Promise<Result<null>> {
+  const seat = await findSeat(traderId);
+  if (!seat.ok) return seat;
+  return db().$transaction(async (tx) => {
+    const floor = await lockFloor(tx, seat.value.floor.id);
+    const others = await tx.trader.findMany({ where: { floorId: floor.id, removedAt: null, id: { not: traderId } } });
+    const fit = checkFit(floor, spec, others);
+    if (fit.ok) await storeSpec(tx, floor, seat.value.trader, spec);
+    return fit;
+  });
+}
+
+/**
+ * With a reason, the trader paused itself (a bad key, a cap): one notification goes out, and its cycle is left to
+ * say how it ended. Without one, a person did, and the cycle is cut short.
+ */
+export async function pauseTrader(traderId: string, reason?: string, resumeAt?: Date): Promise<Result<null>> {
+  const seat = await findSeat(traderId);
+  if (!seat.ok) return seat;
+  const { floor, trader } = seat.value;
+  await db().$transaction(async (tx) => {
+    await lockFloor(tx, floor.id);
+    const { count } = await tx.trader.updateMany({
+      where: { id: traderId, ...(reason && { paused: false }) },
+      data: { paused: true, pauseReason: reason ?? null, resumeAt: resumeAt ?? null },
+    });
+    if (!reason) await interruptCycles(tx, { traderId }, "The trader was paused.");
+    else if (count === 1) {
+      const about = { floorId: floor.id, traderId, send: !isReplay(floor) };
+      await notify(tx, { key: randomUUID(), title: `${trader.name} paused`, message: reason, ...about });
+    }
+  });
+  return ok(null);
+}
+
+export async function resumeTrader(traderId: string): Promise<Result<null>> {
+  const seat = await findSeat(traderId);
+  if (!seat.ok) return seat;
+  await db().trader.update({ where: { id: traderId }, data: { paused: false, pauseReason: null, resumeAt: null } });
+  return ok(null);
+}
+
+/** Takes a trader off the floor. Its account is archived, with its ledger. */
+export async function removeTrader(traderId: string): Promise<Result<null>> {
+  const seat = await findSeat(traderId);
+  if (!seat.ok) return seat;
+  return db().$transaction(async (tx) => {
+    const floor = await lockFloor(tx, seat.value.floor.id);
+    if (floor.status === "finished") return FINISHED;
+    await closeAccount(tx, floor, traderId, "The trader was removed.");
+    await tx.trader.update({ where: { id: traderId }, data: { removedAt: new Date(), resumeAt: null } });
+    return ok(null);
+  });
+}

@@ -1,0 +1,38 @@
+import { db } from "@/lib/db/client";
+import { floorSchema, PERSONA_IDS } from "@/lib/domain/floor-spec";
+import { PERSONAS } from "@/lib/domain/personas";
+import { ok, type Result } from "@/lib/domain/result";
+import { providersWithKeys } from "@/lib/system/providers";
+import { startFloor } from "./control";
+import { findFloor } from "./floors";
+import { openFloor } from "./setup";
+
+const DEMO = {
+  name: "demo",
+  market: { source: "simulated", seed: 7 },
+  from: "2025-01-02",
+  to: "2026-12-31",
+  paceSeconds: 3,
+  traders: PERSONA_IDS.map((persona) => ({ name: PERSONAS[persona].name, persona, rule: PERSONAS[persona].rule })),
+};
+
+const LIVE = { name: "live", market: { source: "yahoo" }, limits: { maxPositionPct: 50 } };
+
+/** Opens the demo, running, the first time; and `live`, stopped, the first time that a model key is set. */
+export async function seedFloors(): Promise<Result<null>> {
+  if (!(await findFloor(DEMO.name)).ok && (await openFloor(floorSchema.parse(DEMO))).ok) await startFloor(DEMO.name);
+  if (providersWithKeys().length === 0 || (await findFloor(LIVE.name)).ok) return ok(null);
+  const live = await openFloor(floorSchema.parse(LIVE));
+  return live.ok ? ok(null) : live;
+}
+
+/** The floor that the dashboard opens on: `live` if there is one, otherwise the newest. */
+export async function defaultFloorName(): Promise<string | undefined> {
+  if ((await findFloor(LIVE.name)).ok) return LIVE.name;
+  const newest = await db().floor.findFirst({
+    where: { listed: true },
+    orderBy: { createdAt: "desc" },
+    select: { name: true },
+  });
+  return newest?.name;
+}

@@ -1,0 +1,153 @@
+// Opening a floor, and changing its settings.
+import { isDeepStrictEqual } from "node:util";
+import { db, type Tx } from "@/lib/db/client";
+import { tradingDays } from "@/lib/domain/calendar";
+import { numberField, switchField } from "@/lib/domain/fields";
+import type { FloorSettings, FloorSpec, TraderSpec } from "@/lib/domain/floor-spec";
+import { defaultRoster } from "@/lib/domain/personas";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import { nextRoundAfter, parseEvery } from "@/lib/domain/schedule";
+import { pinMarket } from "@/lib/market/gate";
+import { readEnv } from "@/lib/system/env";
+import { setBudget } from "./budget";
+import { asFloor, asTrader, type FloorRecord, findFloor, isReplay, lockFloor } from "./floors";
+import { nextRound } from "./live-rounds";
+import { seatTrader, storeSpec } from "./roster";
+
+export interface OpenOptions {
+  /** False for a floor that is part of something else, such as one run of an experiment. */
+  listed?: boolean;
+  sharedPayers?: string[];
+}
+
+/** A floor keeps its market, dates, cash and costs for life. `riskOfficer: null` dismisses the risk officer. */
+export type FloorChanges = Partial<
+  Pick<FloorSettings, "every" | "runWhenClosed" | "paceSeconds" | "limits" | "budget">
+> & {
+  riskOfficer?: FloorSettings["riskOfficer"] | null;
+  symbols?: string[] | null;
+};
+
+function liveDefaults(): Result<Pick<FloorSettings, "every" | "runWhenClosed">> {
+  const minutes = numberField(1 / 60, 1440).safeParse(readEnv("RUN_EVERY_N_MINUTES") ?? 60);
+  if (!minutes.success)
+    return refuse("invalid_input", "RUN_EVERY_N_MINUTES must be a number of minutes up to 1440, such as 60.");
+  const closed = switchField.safeParse(readEnv("RUN_EVEN_WHEN_MARKET_IS_CLOSED") ?? false);
+  if (!closed.success) return refuse("invalid_input", "RUN_EVEN_WHEN_MARKET_IS_CLOSED must be true or false.");
+  const every = Number.isInteger(minutes.data) ? `${minutes.data}m` : `${Math.round(minutes.data * 60)}s`;
+  return ok({ every, runWhenClosed: closed.data });
+}
+
+function checkSchedule({ every, from, to, runWhenClosed = false }: FloorSettings): Result<null> {
+  const schedule = parseEvery(every, from !== undefined);
+  if (!schedule.ok) return refuse("invalid_input", `every: ${schedule.refusal.message}.`);
+  if (from && to) {
+    const hasDays = tradingDays(from, to).length > 0;
+    return hasDays
+      ? ok(null)
+      : refuse("invalid_input", `The market is closed from ${from} to ${to}; choose other dates.`);
+  }
+  if (nextRoundAfter(new Date(), schedule.value, runWhenClosed)) return ok(null);
+  return refuse(
+    "invalid_input",
+    `"${every}" never falls in market hours, New York time; change it or set runWhenClosed.`,
+  );
+}
+
+/** The settings that a new floor would have, with its market checked and pinned. */
+export async function settingsFor({
+  name: _name,
+  traders: _traders,
+  ...given
+}: FloorSpec): Promise<Result<FloorSettings>> {
+  const { from, to } = given;
+  const defaults = from ? ok({ every: "1d", runWhenClosed: undefined }) : liveDefaults();
+  if (!defaults.ok) return defaults;
+  const market = await pinMarket(given.market, from && to ? { from, to } : undefined);
+  if (!market.ok) return market;
+  const { every = defaults.value.every, runWhenClosed = defaults.value.runWhenClosed } = given;
+  const settings = { ...given, every, runWhenClosed, market: market.value };
+  const schedule = checkSchedule(settings);
+  return schedule.ok ? ok(settings) : schedule;
+}
+
+function setFloorBudget(tx: Tx, floor: FloorRecord, { budget }: FloorSettings): Promise<void> {
+  return setBudget(tx, `floor:${floor.id}`, `floor ${floor.name}`, budget);
+}
+
+/** A new floor is stopped. */
+export async function openFloor(spec: FloorSpec, options: OpenOptions = {}): Promise<Result<FloorRecord>> {
+  const settings = await settingsFor(spec);
+  if (!settings.ok) return settings;
+  return db().$transaction(async (tx) => {
+    const data = { name: spec.name, settings: settings.value, sharedPayers: [], ...options };
+    const [row] = await tx.floor.createManyAndReturn({ data, skipDuplicates: true });
+    if (!row) return refuse("name_taken", `A floor named ${spec.name} already exists; choose another name.`);
+    const floor = asFloor(row);
+    await setFloorBudget(tx, floor, floor.settings);
+    for (const [seat, trader] of (spec.traders ?? defaultRoster()).entries()) await seatTrader(tx, floor, trader, seat);
+    return ok(floor);
+  });
+}
+
+export async function updateFloor(name: string, changes: FloorChanges): Promise<Result<FloorRecord>> {
+  const found = await findFloor(name);
+  if (!found.ok) return found;
+  return db().$transaction(async (tx) => {
+    const before = await lockFloor(tx, found.value.id);
+    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+    const settings: FloorSettings = {
+      ...before.settings,
+      ...Object.fromEntries(given.map(([key, value]) => [key, value ?? undefined])),
+    };
+    const schedule = checkSchedule(settings);
+    if (!schedule.ok) return schedule;
+    const isScheduled = before.status === "running" && !isReplay(before);
+    const nextRoundAt = isScheduled ? nextRound({ ...before, settings }, new Date()) : undefined;
+    await setFloorBudget(tx, before, settings);
+    return ok(asFloor(await tx.floor.update({ where: { id: before.id }, data: { settings, nextRoundAt } })));
+  });
+}
+
+function asStored<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value));
+}
+
+/** What a floor file fixes for good: a different value would make it another experiment under the old name. */
+function identity(settings: Omit<FloorSpec, "name">, traders: TraderSpec[]): Record<string, unknown> {
+  const { budget: _budget, paceSeconds: _pace, market, ...fixed } = settings;
+  return asStored({
+    ...fixed,
+    market: { source: market.source, dataset: market.dataset, seed: market.seed },
+    traders: traders.map(({ budget: _cap, price: _price, ...trader }) => trader),
+  });
+}
+
+/** For floor files. A floor that exists takes the file's budgets and prices; any other change is refused. */
+export async function openOrUpdateFloor(spec: FloorSpec): Promise<Result<FloorRecord>> {
+  const found = await findFloor(spec.name);
+  if (!found.ok) return openFloor(spec);
+  const floor = found.value;
+  const settings = await settingsFor(spec);
+  if (!settings.ok) return settings;
+  const roster = spec.traders ?? defaultRoster();
+  const rows = await db().trader.findMany({ where: { floorId: floor.id, removedAt: null }, orderBy: { seat: "asc" } });
+  const traders = rows.map(asTrader);
+
+  const wanted = identity(settings.value, roster);
+  const stored = identity(
+    floor.settings,
+    traders.map((trader) => trader.spec),
+  );
+  const changed = Object.keys({ ...wanted, ...stored }).find((key) => !isDeepStrictEqual(wanted[key], stored[key]));
+  if (changed) {
+    return refuse(
+      "name_taken",
+      `The floor ${spec.name} already exists with other "${changed}" settings; give this one a new name.`,
+    );
+  }
+  await db().$transaction(async (tx) => {
+    for (const [index, trader] of traders.entries()) await storeSpec(tx, floor, trader, roster[index] as TraderSpec);
+  });
+  return updateFloor(spec.name, { budget: spec.budget, paceSeconds: spec.paceSeconds });
+}
