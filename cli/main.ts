@@ -26,6 +26,20 @@ command("start", "run the database, the worker and the dashboard (the default)")
   .addOption(new Option("--dev").hideHelp())
   .action(lazily(() => import("./commands/start")));
 
+command("import [paths...]", "make a dataset of price files or a folder, or download one")
+  .requiredOption("--name <dataset>", "what floors call it")
+  .option("--prices <raw|adjusted>", "as traded, or adjusted for splits")
+  .option("--symbol <ticker>", "the symbol of files that name none")
+  .option("--symbol-from-name", "take that symbol from each file's name, as in AAPL.csv")
+  .option("--columns <pairs>", "columns with unknown names, as in date=Day,close=Last")
+  .option("--date-order <dmy|mdy>", "for dates that read both ways")
+  .option("--decimal <point|comma>", "for numbers that read both ways")
+  .option("--download <yahoo|massive>", "download instead, with --symbols, --from and --to")
+  .option("--symbols <tickers>", "what to download, as in AAPL,MSFT")
+  .option("--from <date>", "the first day to download")
+  .option("--to <date>", "the last day to download")
+  .action(lazily(() => import("./commands/import")));
+
 command("backup", "write all data to one file, even while floors run")
   .argument("[path]", "the file, or a folder for a dated one", ".")
   .action(lazily(() => import("./commands/backup")));

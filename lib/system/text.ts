@@ -1,13 +1,15 @@
+import { createReadStream } from "node:fs";
 import { readFile, stat } from "node:fs/promises";
-import type { Transform } from "node:stream";
+import { pipeline, type Readable } from "node:stream";
 import { DecodeStream, decodeBuffer } from "encoding-sniffer";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 
 /** UTF-8, or UTF-16 with its byte-order mark. */
 const UNICODE = { transportLayerEncodingLabel: "utf-8" };
 
-export function textDecoder(): Transform {
-  return new DecodeStream(UNICODE);
+/** A file's text up to byte `end`. A failure to read it reaches whoever reads this stream. */
+export function openText(path: string, end?: number): Readable {
+  return pipeline(createReadStream(path, { end }), new DecodeStream(UNICODE), () => {});
 }
 
 export function formatBytes(bytes: number): string {

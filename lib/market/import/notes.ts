@@ -1,0 +1,37 @@
+import { counted } from "@/lib/domain/spelling";
+import { ImportProblem } from "./problem";
+import type { HeldBackSummary } from "./review";
+import type { Remark, Staging } from "./staging";
+
+const REMARKS: Record<Remark, (count: number) => string> = {
+  closedDays: (count) => `Left out ${counted(count, "row")} on days when the NYSE was closed`,
+  notes: (count) => `Left out ${counted(count, "row")} of notes or totals`,
+  repeats: (count) => `Left out ${counted(count, "repeated row")}`,
+  untitled: (count) => `Left out ${counted(count, "news item")} with no title`,
+  zoneless: (count) =>
+    `Dated ${counted(count, "news item")} with no time zone in New York, and with no time at the day's end`,
+  unpriced: (count) => `Left out ${counted(count, "row")} about symbols that have no bars`,
+  paidInPrices: (count) => `Left out ${counted(count, "dividend")} that the prices are already adjusted for`,
+};
+
+/** A clock in the wrong zone turns every Monday into a Sunday, or every Friday into a Saturday. */
+export function refuseShiftedDates({ closedByWeekday }: Staging, bars: number): void {
+  const [sundays = 0, , , , , , saturdays = 0] = closedByWeekday;
+  if (Math.min(sundays, saturdays) > 0 || sundays + saturdays < Math.max(3, bars / 6)) return;
+  const problem = `${counted(sundays + saturdays, "row")} fall on a ${sundays ? "Sunday" : "Saturday"}`;
+  throw new ImportProblem("invalid_file", `${problem}, so the dates look a day off; export them in New York time.`);
+}
+
+/** What the user should know about an import, one sentence each. */
+export function notesOn(staging: Staging, heldBack: HeldBackSummary, dividends: number): string[] {
+  const holidays = staging.closedByWeekday.slice(1, 6).reduce((sum, count) => sum + count);
+  const inPrices = staging.dividendsInPrices.size;
+  return [
+    ...[...staging.remarks].map(([remark, { count, first }]) => `${REMARKS[remark](count)} (first: ${first}).`),
+    holidays > 2 && "Prices on US holidays suggest a foreign listing: they are taken as US dollars, not converted.",
+    heldBack.first.some(({ fault }) => fault === "unreported_split") &&
+      "If a held-back jump is a split, list it in splits.csv and import with --prices raw, or holders will bear it.",
+    inPrices > 0 && `The prices of ${counted(inPrices, "symbol")} are adjusted for dividends, so none is paid on top.`,
+    inPrices === 0 && dividends === 0 && "No dividends are listed, so a replay pays none.",
+  ].filter((note) => note !== false);
+}
