@@ -5,8 +5,11 @@ import { cookies, headers } from "next/headers";
 import type { ReactNode } from "react";
 import { SessionProvider } from "@/components/shell/session";
 import { TopBar } from "@/components/shell/top-bar";
+import { applyMarketHolidays } from "@/lib/system/holidays";
 import { isAdmin, mayRead } from "./_http/access";
 import "./globals.css";
+
+applyMarketHolidays();
 
 export const metadata: Metadata = {
   title: { default: "Trading Floor", template: "%s · Trading Floor" },

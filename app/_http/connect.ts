@@ -1,0 +1,7 @@
+import { connect } from "@/lib/db/client";
+import { invariant } from "@/lib/domain/result";
+import { readEnv } from "@/lib/system/env";
+
+const url = readEnv("DATABASE_URL");
+invariant(url, "the web server was started without DATABASE_URL; run it with `trading-floor start`");
+connect(url);

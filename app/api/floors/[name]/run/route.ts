@@ -1,0 +1,8 @@
+import { route } from "@/app/_http/route";
+import { runNow } from "@/lib/floor/control";
+import { floorReport } from "@/lib/floor/reports/report";
+
+export const POST = route({}, async ({ param }) => {
+  const done = await runNow(param("name"));
+  return done.ok ? floorReport(param("name")) : done;
+});

@@ -1,0 +1,42 @@
+import { db } from "@/lib/db/client";
+import type { Cycle } from "@/lib/db/generated/client";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import type { Topic } from "@/lib/traces/feed";
+import { type EntryView, entryView } from "./entries";
+import { type OrderView, orderView } from "./trader-lists";
+
+export interface CycleView extends Cycle {
+  floor: { name: string };
+  trader: { name: string; seat: number };
+  orders: OrderView[];
+  fills: EntryView[];
+  /** The trader's cycles on either side. */
+  previousId?: string;
+  nextId?: string;
+}
+
+export async function cycleView(id: string): Promise<Result<CycleView, "not_found">> {
+  const include = { floor: { select: { name: true } }, trader: { select: { name: true, seat: true } } };
+  const cycle = await db().cycle.findUnique({ where: { id }, include });
+  if (!cycle) return refuse("not_found", "No cycle has that id.");
+  const { traderId, round } = cycle;
+  const [orders, fills, previous, next] = await Promise.all([
+    db().order.findMany({ where: { cycleId: id }, orderBy: { number: "asc" } }),
+    db().ledgerEntry.findMany({ where: { cycleId: id } }),
+    db().cycle.findFirst({ where: { traderId, round: { lt: round } }, orderBy: { round: "desc" } }),
+    db().cycle.findFirst({ where: { traderId, round: { gt: round } }, orderBy: { round: "asc" } }),
+  ]);
+  return ok({
+    ...cycle,
+    orders: orders.map(orderView),
+    fills: fills.map(entryView),
+    previousId: previous?.id,
+    nextId: next?.id,
+  });
+}
+
+/** A cycle's lines are announced under its floor's id, and any other trace's under its own. */
+export async function traceTopic(traceId: string): Promise<Topic> {
+  const cycle = await db().cycle.findUnique({ where: { id: traceId }, select: { floorId: true } });
+  return { scope: { traceId }, wakeOn: cycle?.floorId ?? traceId };
+}

@@ -1,0 +1,138 @@
+import { db } from "@/lib/db/client";
+import type { Prisma } from "@/lib/db/generated/client";
+import type { TraderSpec } from "@/lib/domain/floor-spec";
+import { drawdownAfter, growthAt } from "@/lib/domain/growth";
+import { worth } from "@/lib/domain/ledger";
+import { toDecimal } from "@/lib/domain/money";
+import { PERSONAS } from "@/lib/domain/personas";
+import type { PositionRecord } from "../books";
+import { spendOf } from "../budget";
+import { asTrader, modelOf } from "../floors";
+
+const WITH_BOOKS = {
+  trader: true,
+  positions: { where: { quantity: { gt: 0 } } },
+  tallies: { orderBy: { model: "asc" } },
+} satisfies Prisma.AccountInclude;
+
+export type AccountBooks = Prisma.AccountGetPayload<{ include: typeof WITH_BOOKS }>;
+
+export interface Holding {
+  symbol: string;
+  quantity: string;
+  price: string;
+  pricedAt: string;
+  /** A later price should exist and does not. */
+  stale: boolean;
+  value: string;
+  /** What the shares cost in all, fees included. */
+  cost: string;
+  unrealised: string;
+  weightPct: number;
+}
+
+/** Money and quantities are decimal strings. profit = value - netDeposits = realised + unrealised + dividends. */
+export interface TraderReport {
+  name: string;
+  persona: string | null;
+  /** provider/id, or rule/name. */
+  model: string;
+  paused: boolean;
+  pauseReason: string | null;
+  cash: string;
+  value: string;
+  netDeposits: string;
+  profit: string;
+  realised: string;
+  unrealised: string;
+  dividends: string;
+  costsPaid: string;
+  /** Time-weighted. */
+  returnPct: number;
+  maxDrawdownPct: number;
+  modelCostUsd: string;
+  fills: number;
+  /** Largest first. */
+  holdings: Holding[];
+  cycles: { completed: number; failed: number; interrupted: number };
+  ordersRefused: number;
+  badToolCalls: number;
+}
+
+export interface Standing {
+  account: AccountBooks;
+  report: TraderReport;
+}
+
+/** A fraction as a percentage, to four places. Adding zero turns -0 into 0. */
+export function toPct(fraction: number): number {
+  return Math.round(fraction * 1e6) / 1e4 + 0;
+}
+
+/** What a trader is, in a few words. */
+export function styleOf({ persona, rule, strategy }: TraderSpec): string {
+  if (persona && !strategy) return PERSONAS[persona].style;
+  return rule ? "Fixed rule" : "Own strategy";
+}
+
+function reportOn(account: AccountBooks, modelCost: bigint): TraderReport {
+  const { trader, tallies } = account;
+  const { spec } = asTrader(trader);
+  const positions = account.positions
+    .map((position) => ({ ...position, value: worth(position as PositionRecord) as bigint }))
+    .sort((a, b) => Number(b.value - a.value) || a.symbol.localeCompare(b.symbol));
+  const value = positions.reduce((sum, position) => sum + position.value, account.cash);
+  const growth = growthAt(account, value);
+  const total = (count: Exclude<keyof (typeof tallies)[number], "accountId" | "model">): number =>
+    tallies.reduce((sum, tally) => sum + tally[count], 0);
+  return {
+    name: trader.name,
+    persona: spec.persona ?? null,
+    model: modelOf(spec),
+    paused: trader.paused,
+    pauseReason: trader.pauseReason,
+    cash: toDecimal(account.cash),
+    value: toDecimal(value),
+    netDeposits: toDecimal(account.netDeposits),
+    profit: toDecimal(value - account.netDeposits),
+    realised: toDecimal(account.realised),
+    unrealised: toDecimal(positions.reduce((sum, position) => sum + position.value - position.cost, 0n)),
+    dividends: toDecimal(account.dividends),
+    costsPaid: toDecimal(account.costsPaid),
+    returnPct: toPct(growth - 1),
+    maxDrawdownPct: toPct(drawdownAfter(account, growth).maxDrawdown),
+    modelCostUsd: toDecimal(modelCost),
+    fills: account.fills,
+    holdings: positions.map((position) => ({
+      symbol: position.symbol,
+      quantity: toDecimal(position.quantity),
+      price: toDecimal(position.mark),
+      pricedAt: position.markAt.toISOString(),
+      stale: position.stale,
+      value: toDecimal(position.value),
+      cost: toDecimal(position.cost),
+      unrealised: toDecimal(position.value - position.cost),
+      weightPct: value > 0n ? toPct(Number(position.value) / Number(value)) : 0,
+    })),
+    cycles: { completed: total("completed"), failed: total("failed"), interrupted: total("interrupted") },
+    ordersRefused: total("ordersRefused"),
+    badToolCalls: total("badToolCalls"),
+  };
+}
+
+export function currentAccounts(floorId: string): Prisma.AccountWhereInput {
+  return { archivedAt: null, trader: { floorId, removedAt: null } };
+}
+
+/** In seat order. Cash and positions come from one snapshot, so a fill is never seen by half. */
+export async function readStandings(where: Prisma.AccountWhereInput): Promise<Standing[]> {
+  const accounts = await db().$transaction(
+    (tx) => tx.account.findMany({ where, include: WITH_BOOKS, orderBy: { trader: { seat: "asc" } } }),
+    { isolationLevel: "RepeatableRead" },
+  );
+  const spend = await spendOf(accounts.map(({ id }) => `account:${id}`));
+  return accounts.map((account) => ({
+    account,
+    report: reportOn(account, spend.get(`account:${account.id}`)?.total ?? 0n),
+  }));
+}
