@@ -13,7 +13,11 @@ export interface Quote {
   stale: boolean;
 }
 
-/** Prices and dividends are as traded and paid. A day runs: split, dividend, opening print, range, closing print. */
+/**
+ * Prices and dividends are as traded and paid. A day runs: split, dividend, opening print, range, closing print.
+ * On a live floor more prints may come between, each after a range since the one before. A split or dividend whose `at`
+ * is later than the open of its `day` was reported late: it belongs to the shares held before that open.
+ */
 export type TapeEvent =
   | { kind: "split"; at: Date; day: Day; from: bigint; to: bigint }
   | { kind: "dividend"; at: Date; day: Day; amount: Usd }
@@ -89,6 +93,8 @@ export interface MarketSnapshot {
   date: Day;
   /** The symbols that have a price by now. */
   symbols: string[];
+  /** Symbols left out only because a vendor could not be asked just now. */
+  unavailable?: string[];
   listing(symbol: string): Listing | undefined;
   /** The latest price in dollars; in a replay, today's open. */
   price(symbol: string): number | undefined;

@@ -10,16 +10,20 @@ export interface Bar {
   volume: number;
 }
 
-/** On `day`, `from` old shares become `to` new ones. */
-export interface Split {
+export interface Action {
   day: Day;
+  /** Set when a vendor reported it after later prices had been released: its place on live tapes. */
+  lateAt?: Date;
+}
+
+/** On `day`, `from` old shares become `to` new ones. */
+export interface Split extends Action {
   from: number;
   to: number;
 }
 
 /** Dollars a share, as paid, on its ex-date. */
-export interface Dividend {
-  day: Day;
+export interface Dividend extends Action {
   amount: number;
 }
 

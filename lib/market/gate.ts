@@ -1,13 +1,19 @@
 import { db } from "@/lib/db/client";
-import { type Day, tradingDays } from "@/lib/domain/calendar";
+import { addTradingDays, type Day, dayOf, tradingDays } from "@/lib/domain/calendar";
 import type { MarketSpec } from "@/lib/domain/floor-spec";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { datasetSource } from "./dataset";
+import { checkPlan, patientCaller } from "./download";
 import type { Market, MarketClock } from "./market";
 import { type Moment, momentOf } from "./reading";
 import { SIMULATED_DAYS, simulatedSource } from "./simulated/source";
 import type { Source } from "./source";
+import { vendorSource } from "./vendors/source";
+import { VENDOR_LABELS } from "./vendors/vendor";
+import { VENDORS } from "./vendors/vendors";
 import { viewOf } from "./view";
+
+const VENDORS_FROM = "1980-01-01";
 
 export interface Period {
   from: Day;
@@ -15,7 +21,8 @@ export interface Period {
 }
 
 function sourceOf(spec: MarketSpec, moment: Moment): Source {
-  return spec.source === "dataset" ? datasetSource(spec) : simulatedSource(spec.seed, moment.today);
+  if (spec.source === "simulated") return simulatedSource(spec.seed, moment.today);
+  return spec.source === "dataset" ? datasetSource(spec) : vendorSource(VENDORS[spec.source], moment);
 }
 
 /** Costs nothing until something is asked of it. */
@@ -25,9 +32,8 @@ export function openMarket(spec: MarketSpec, clock: MarketClock): Market {
 }
 
 export function describeMarket(spec: MarketSpec): string {
-  return { simulated: "Simulated prices", dataset: `Dataset ${spec.dataset}`, yahoo: "Yahoo", massive: "Massive" }[
-    spec.source
-  ];
+  if (spec.source === "simulated") return "Simulated prices";
+  return spec.source === "dataset" ? `Dataset ${spec.dataset}` : VENDOR_LABELS[spec.source];
 }
 
 function within(spec: MarketSpec, period: Period | undefined, covered: Period): Result<MarketSpec> {
@@ -51,5 +57,9 @@ export async function pinMarket(spec: MarketSpec, period?: Period): Promise<Resu
   if (period && tradingDays(period.from, period.to).length === 0)
     return refuse("no_trading_days", `The market is closed from ${period.from} to ${period.to}; choose other dates.`);
   if (spec.source === "dataset") return pinDataset(spec, period);
-  return within(spec, period, SIMULATED_DAYS);
+  if (spec.source === "simulated") return within(spec, period, SIMULATED_DAYS);
+  const allowed = await checkPlan(spec.source, period?.from, { ...patientCaller(), patienceMs: 0 });
+  // An outage is no reason to refuse a floor: it will wait.
+  if (!allowed.ok && ["bad_key", "not_in_plan"].includes(allowed.refusal.code)) return allowed;
+  return within(spec, period, { from: VENDORS_FROM, to: addTradingDays(dayOf(new Date()), -1) });
 }

@@ -3,11 +3,12 @@ import type { Candle, Fundamentals, Indicators, Quote, Tape, TapeEvent } from "@
 import { scale, type Usd } from "@/lib/domain/money";
 import { invariant } from "@/lib/domain/result";
 import { intradayFault, malformed, overnightFault } from "./bad-data";
-import { type Bar, countWhile, splitFactor, type Tick } from "./bars";
+import { type Action, type Bar, countWhile, splitFactor, type Tick } from "./bars";
 import type { MarketClock } from "./market";
 import type { Series } from "./series";
 
 const FRESH_MS = 20 * 60_000;
+const ANSWER_MS = 2 * 60_000;
 
 /** The clock placed on the calendar, once for all symbols. */
 export interface Moment extends MarketClock {
@@ -83,14 +84,22 @@ export class Reading {
   /** The believable prices seen during a day. A replay has none, or its result would depend on who had been watching. */
   private ticks(day: Day): Tick[] {
     if (this.moment.replay) return [];
-    const { opens, closes, splits } = this.series;
+    const { opens, closes, splits, heldBack, lags } = this.series;
+    const { now } = this.moment;
     const opened = barOn(opens, day);
+    const fault = heldBack.findLast((held) => held.day === day)?.fault;
+    if (!opened && (fault === "unreported_split" || fault === "impossible_jump")) return [];
     const before = closes[countWhile(closes, (bar) => bar.day < day) - 1];
-    return this.series.ticksOn(day).filter(({ at, price, low, high }) => {
-      if (at > this.moment.now || malformed({ open: price, close: price, low, high })) return false;
+    const believed = this.series.ticksOn(day).filter(({ price, low, high }) => {
+      if (malformed({ open: price, close: price, low, high })) return false;
       if (intradayFault(opened?.open ?? price, low, high)) return false;
       return opened !== undefined || !before || !overnightFault(before, day, price, splits);
     });
+    const seen = believed.filter(({ at }) => at <= now);
+    // A vendor is asked after the clock is read, so its answer is usually a moment newer than the clock.
+    const answer = believed[seen.length];
+    const isAnswer = lags && answer && answer.at.getTime() - now.getTime() < ANSWER_MS && !this.moment.closed;
+    return isAnswer ? [...seen.filter(({ at }) => at < now), { ...answer, at: now }] : seen;
   }
 
   price(): number | undefined {
@@ -113,12 +122,15 @@ export class Reading {
     const { opens, splits, dividends } = this.series;
     const listed = sessionOn(opens[0]?.day ?? this.actionsDay).open;
     const from = dayOf(new Date(Math.max(since.getTime(), listed.getTime())));
-    const isWithin = ({ day }: { day: Day }): boolean => day >= from && day <= this.actionsDay;
+    const timed = <Kind extends Action>(actions: Kind[]): (Kind & { at: Date })[] =>
+      actions
+        .filter(({ day, lateAt }) => day <= this.actionsDay && (day >= from || lateAt))
+        .map((action) => ({ ...action, at: (!this.moment.replay && action.lateAt) || sessionOn(action.day).open }));
     const events: TapeEvent[] = [];
-    for (const { day, from, to } of splits.filter(isWithin))
-      events.push({ kind: "split", at: sessionOn(day).open, day, from: BigInt(from), to: BigInt(to) });
-    for (const { day, amount } of dividends.filter(isWithin))
-      events.push({ kind: "dividend", at: sessionOn(day).open, day, amount: toUsd(amount) });
+    for (const { at, day, from, to } of timed(splits))
+      events.push({ kind: "split", at, day, from: BigInt(from), to: BigInt(to) });
+    for (const { at, day, amount } of timed(dividends))
+      events.push({ kind: "dividend", at, day, amount: toUsd(amount) });
     for (const day of tradingDays(from, this.actionsDay)) events.push(...this.trades(day));
     // The sort is stable, so a split stays before the dividend and the opening print of its day.
     const due = events.filter(({ at }) => at > since && at <= this.through);
@@ -158,12 +170,13 @@ export class Reading {
 
   fundamentals(): Fundamentals | undefined {
     const { today, yearAgo } = this.moment;
-    const { closes, adjusted } = this.series;
+    const { closes, adjusted, current } = this.series;
     const [price, listed] = [this.price(), closes[0]?.day];
     if (!price || !listed) return undefined;
     const trailing = this.series.trailing(today, this.actionsDay);
     const { filed, eps } = trailing;
     const dividendYieldPct = listed <= yearAgo ? this.dividendYieldPct(price) : undefined;
+    if (current) return { ...current, dividendYieldPct };
     if (!filed || filed < yearAgo) return dividendYieldPct ? { dividendYieldPct } : undefined;
     // Adjusted prices reflect splits yet to come, and a split before the first bar would not be listed.
     const isSameShare = !adjusted && filed >= listed;

@@ -9,6 +9,8 @@ export interface SeriesInput extends PriceRecord {
   listing: Listing;
   /** Oldest first by the day filed. */
   filings?: Filing[];
+  /** Figures that hold only today, from a source without dated filings. */
+  current?: Fundamentals;
   /** Prices are already adjusted, for later splits too, so `splits` only serve to restate earnings. */
   adjusted?: boolean;
   /** Days whose bar was read before the close: only its open counts. */
@@ -33,6 +35,7 @@ export class Series {
   readonly splits: Split[];
   readonly dividends: Dividend[];
   readonly filings: Filing[];
+  readonly current?: Fundamentals;
   readonly adjusted: boolean;
   readonly lags: boolean;
   readonly ticksOn: (day: Day) => Tick[];
@@ -48,6 +51,7 @@ export class Series {
     this.splits = this.adjusted ? [] : input.splits;
     this.dividends = input.dividends;
     this.filings = input.filings ?? [];
+    this.current = input.current;
     this.ticksOn = input.ticksOn ?? (() => []);
 
     const judge = barJudge(this.splits);

@@ -16,7 +16,10 @@ export function viewOf(spec: MarketSpec, source: Source, moment: Moment): Market
     const series = await loading;
     if (!series.ok) return series;
     const reading = new Reading(series.value, moment);
-    return reading.last ? ok(reading) : unknownSymbol(symbol);
+    if (reading.last) return ok(reading);
+    const held = series.value.heldBack.findLast(({ day }) => day <= moment.session.day);
+    if (!held) return unknownSymbol(symbol);
+    return refuse("no_data", `${symbol} has no believable price yet (its data is held back); try another symbol.`);
   }
 
   function read(symbol: string): Read {
@@ -46,6 +49,9 @@ export function viewOf(spec: MarketSpec, source: Source, moment: Moment): Market
     return {
       date: moment.today,
       symbols: [...known.keys()],
+      unavailable: wanted.filter(
+        (_, index) => results[index]?.ok === false && results[index].refusal.code === "unavailable",
+      ),
       listing: (symbol) => known.get(symbol)?.series.listing,
       price: (symbol) => known.get(symbol)?.price(),
       history: (symbol, days) => known.get(symbol)?.history(days) ?? [],

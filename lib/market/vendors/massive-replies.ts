@@ -1,0 +1,115 @@
+import { z } from "zod";
+import { dayOf } from "@/lib/domain/calendar";
+import type { NewsItem } from "@/lib/domain/market-data";
+import type { Bar, PriceRecord } from "../bars";
+import type { Filing } from "../fundamentals";
+import { type VendorPrices, wholeRatio } from "./vendor";
+
+const price = z.number().catch(0);
+const figure = z.number().nullish();
+const day = z.iso.date();
+
+export const barRow = z.object({
+  T: z.string().optional(),
+  t: z.number(),
+  o: price,
+  h: price,
+  l: price,
+  c: price,
+  v: price,
+});
+export const splitRow = z.object({
+  ticker: z.string(),
+  execution_date: day,
+  split_from: z.number().positive(),
+  split_to: z.number().positive(),
+});
+export const dividendRow = z.object({
+  ticker: z.string(),
+  ex_dividend_date: day,
+  cash_amount: price,
+  currency: z.string().nullish(),
+});
+export const newsRow = z.object({
+  title: z.string(),
+  description: z.string().nullish(),
+  article_url: z.string().optional(),
+  published_utc: z.iso.datetime({ offset: true }),
+  publisher: z.object({ name: z.string() }),
+  tickers: z.array(z.string()).catch([]),
+});
+export const statementRow = z.object({
+  period_end: day,
+  filing_date: day.nullish(),
+  revenue: figure,
+  consolidated_net_income_loss: figure,
+  diluted_earnings_per_share: figure,
+  total_liabilities: figure,
+  total_equity: figure,
+});
+export const snapshotSchema = z.object({
+  ticker: z.object({
+    lastTrade: z.object({ p: price, t: price }).optional(),
+    min: z.object({ c: price, t: price }).optional(),
+  }),
+});
+
+function readBar({ t, o, h, l, c, v }: z.output<typeof barRow>): Bar {
+  return { day: dayOf(new Date(t)), open: o, high: h, low: l, close: c, volume: v };
+}
+
+/** The lists may cover the whole market. */
+export function readRecord(
+  symbol: string,
+  bars: z.output<typeof barRow>[],
+  splits: z.output<typeof splitRow>[],
+  dividends: z.output<typeof dividendRow>[],
+): PriceRecord {
+  return {
+    bars: bars.filter(({ T = symbol }) => T === symbol).map(readBar),
+    splits: splits
+      .filter(({ ticker }) => ticker === symbol)
+      .map((split) => ({ day: split.execution_date, ...wholeRatio(split.split_from, split.split_to) })),
+    dividends: dividends
+      .filter(({ ticker, currency }) => ticker === symbol && (currency ?? "USD").toUpperCase() === "USD")
+      .map((dividend) => ({ day: dividend.ex_dividend_date, amount: dividend.cash_amount })),
+  };
+}
+
+/** Lower plans have no last trade, only the last minute's bar, which is stamped with its start. */
+export function readSnapshot({ ticker: { lastTrade, min } }: z.output<typeof snapshotSchema>): VendorPrices["latest"] {
+  if (lastTrade?.p) return { price: lastTrade.p, at: new Date(Math.round(lastTrade.t / 1e6)) };
+  return min?.c ? { price: min.c, at: new Date(min.t) } : undefined;
+}
+
+export function readStory(story: z.output<typeof newsRow>): NewsItem {
+  return {
+    publishedAt: new Date(story.published_utc),
+    symbols: story.tickers,
+    title: story.title,
+    summary: story.description ?? "",
+    source: story.publisher.name,
+    url: story.article_url,
+  };
+}
+
+/** A statement without a filing date is left out, as is a balance sheet filed after the income statement. */
+export function readFilings(
+  incomes: z.output<typeof statementRow>[],
+  balances: z.output<typeof statementRow>[],
+): Filing[] {
+  const filings = incomes.flatMap(({ period_end: periodEnd, filing_date: filed, ...income }) => {
+    if (!filed) return [];
+    const balance = balances.find((sheet) => sheet.period_end === periodEnd && (sheet.filing_date ?? "9") <= filed);
+    return {
+      periodEnd,
+      filed,
+      revenue: income.revenue,
+      netIncome: income.consolidated_net_income_loss,
+      epsDiluted: income.diluted_earnings_per_share,
+      liabilities: balance?.total_liabilities,
+      equity: balance?.total_equity,
+    };
+  });
+  return filings.sort((a, b) => a.filed.localeCompare(b.filed));
+}

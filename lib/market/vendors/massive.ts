@@ -1,0 +1,124 @@
+import type { z } from "zod";
+import { addDays, addTradingDays, DAY_MS, type Day, dayOf, isMarketOpen, tradingDays } from "@/lib/domain/calendar";
+import { ok } from "@/lib/domain/result";
+import { get, isInPlan, isPaid, list, pageOf, SNAPSHOT_PATH } from "./massive-client";
+import {
+  barRow,
+  dividendRow,
+  newsRow,
+  readFilings,
+  readRecord,
+  readSnapshot,
+  readStory,
+  snapshotSchema,
+  splitRow,
+  statementRow,
+} from "./massive-replies";
+import { type Caller, HOUR, MINUTE, SECOND, type Vendor, type VendorPrices, type VendorResult } from "./vendor";
+
+const FINANCIALS = "/stocks/financials/v1";
+const FREE_HISTORY_DAYS = 728;
+/** Up to this many missing days, calls for the whole market are cheaper than calls for each symbol. */
+const MARKET_WIDE_DAYS = 3;
+
+type BarRows = z.output<typeof barRow>[];
+
+function rangePath(symbol: string, from: Day, to: Day): string {
+  return `/v2/aggs/ticker/${symbol}/range/1/day/${from}/${to}?adjusted=false&sort=asc&limit=50000`;
+}
+
+/** Adds the splits and dividends of the same days; with no `filter`, those of the whole market are fetched. */
+async function withActions(
+  symbol: string,
+  bars: BarRows,
+  { from, to, filter, keepMs }: { from: Day; to: Day; filter: string; keepMs: number },
+  caller: Caller,
+): Promise<VendorResult<VendorPrices>> {
+  const path = (kind: string, field: string): string =>
+    `/stocks/v1/${kind}?${filter}${field}.gte=${from}&${field}.lte=${to}&limit=5000`;
+  const splits = await list(path("splits", "execution_date"), splitRow, keepMs, caller);
+  if (!splits.ok) return splits;
+  const dividends = await list(path("dividends", "ex_dividend_date"), dividendRow, keepMs, caller);
+  return dividends.ok ? ok(readRecord(symbol, bars, splits.value, dividends.value)) : dividends;
+}
+
+async function ownPrices(
+  symbol: string,
+  from: Day,
+  to: Day,
+  keepMs: number,
+  caller: Caller,
+): Promise<VendorResult<VendorPrices>> {
+  const bars = await list(rangePath(symbol, from, to), barRow, keepMs, caller);
+  if (!bars.ok) return bars;
+  if (bars.value.length === 0) return ok({ bars: [], splits: [], dividends: [] });
+  const actions = { from, to, filter: `ticker=${symbol}&`, keepMs: Math.max(keepMs, 30 * MINUTE) };
+  return withActions(symbol, bars.value, actions, caller);
+}
+
+/** The free plan: a session can be counted on from the next morning, and three calls then serve every symbol. */
+async function endOfDayPrices(symbol: string, from: Day, caller: Caller): Promise<VendorResult<VendorPrices>> {
+  const to = addTradingDays(dayOf(caller.clock()), -1);
+  const days = tradingDays(from, to);
+  if (days.length > MARKET_WIDE_DAYS) return ownPrices(symbol, from, to, DAY_MS, caller);
+  if (!days[0]) return ok({ bars: [], splits: [], dividends: [] });
+  const bars: BarRows = [];
+  for (const day of days) {
+    const all = await list(`/v2/aggs/grouped/locale/us/market/stocks/${day}?adjusted=false`, barRow, 6 * HOUR, caller);
+    if (!all.ok) return all;
+    bars.push(...all.value.filter(({ T }) => T === symbol));
+  }
+  return withActions(symbol, bars, { from: days[0], to, filter: "", keepMs: 6 * HOUR }, caller);
+}
+
+async function currentPrices(symbol: string, from: Day, caller: Caller): Promise<VendorResult<VendorPrices>> {
+  const prices = await ownPrices(symbol, from, dayOf(caller.clock()), 0, caller);
+  if (!prices.ok || prices.value.bars.length === 0 || !isMarketOpen(caller.clock())) return prices;
+  const snapshot = await get(`${SNAPSHOT_PATH}/${symbol}`, snapshotSchema, caller);
+  return ok({ ...prices.value, latest: snapshot.ok ? readSnapshot(snapshot.value) : undefined });
+}
+
+async function hasFinancials(caller: Caller): Promise<VendorResult<boolean>> {
+  const paid = await isPaid(caller);
+  return paid.ok && paid.value ? isInPlan(`${FINANCIALS}/income-statements?limit=1`, caller, "paid") : paid;
+}
+
+export const massive: Vendor = {
+  name: "massive",
+  patienceMs: MINUTE + 5 * SECOND,
+  searchesWords: false,
+
+  async allowance(caller) {
+    const paid = await isPaid(caller);
+    if (!paid.ok) return paid;
+    const earliest = addDays(dayOf(caller.clock()), -FREE_HISTORY_DAYS);
+    return ok(paid.value ? { scarce: false } : { scarce: true, earliest });
+  },
+
+  async abilities(_replay, caller) {
+    const included = await hasFinancials(caller);
+    return { news: true, fundamentals: included.ok && included.value };
+  },
+
+  async prices(symbol, from, caller) {
+    const paid = await isPaid(caller);
+    if (!paid.ok) return paid;
+    return (paid.value ? currentPrices : endOfDayPrices)(symbol, from, caller);
+  },
+
+  async figures(symbol, caller) {
+    const query = `tickers=${symbol}&timeframe=quarterly&limit=1000`;
+    const incomes = await list(`${FINANCIALS}/income-statements?${query}`, statementRow, HOUR, caller);
+    if (!incomes.ok) return incomes;
+    const balances = await list(`${FINANCIALS}/balance-sheets?${query}`, statementRow, HOUR, caller);
+    return balances.ok ? ok({ filings: readFilings(incomes.value, balances.value) }) : balances;
+  },
+
+  async news({ symbol, before }, caller) {
+    const query = new URLSearchParams({ sort: "published_utc", order: "desc", limit: symbol ? "50" : "500" });
+    if (symbol) query.set("ticker", symbol);
+    if (before) query.set("published_utc.lt", before.toISOString());
+    const page = await get(`/v2/reference/news?${query}`, pageOf(newsRow), caller);
+    return page.ok ? ok((page.value.results ?? []).map(readStory)) : page;
+  },
+};

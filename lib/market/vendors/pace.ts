@@ -1,0 +1,71 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { db } from "@/lib/db/client";
+import { ok, refuse } from "@/lib/domain/result";
+import { type Caller, MINUTE, SECOND, VENDOR_LABELS, type VendorName, type VendorResult } from "./vendor";
+
+/** The vendor counts a call when it arrives, a little after we do. */
+const WINDOW_MS = MINUTE + SECOND;
+const PAUSE_MS: Partial<Record<string, number>> = { rate_limited: MINUTE, outage: 15 * SECOND, bad_key: 15 * SECOND };
+
+interface Pace {
+  vendor: VendorName;
+  callsPerMinute: number;
+  /** A side service, whose failures must not hold up prices. */
+  aside?: boolean;
+}
+
+/** Records a call and returns 0, or returns how long to wait. The row's lock makes one count of all processes. */
+function takeTurn({ vendor: name, callsPerMinute }: Pace, now: number): Promise<VendorResult<number>> {
+  return db().$transaction(async (tx) => {
+    const state = await tx.vendor.upsert({ where: { name }, create: { name, recentCalls: [] }, update: { name } });
+    const pausedMs = (state.pausedUntil?.getTime() ?? now) - now;
+    // A pause that ends further ahead than any we set was set before the clock was put back.
+    if (pausedMs > 0 && pausedMs <= 2 * MINUTE) {
+      if (state.pausedFor === "rate_limited") return ok(pausedMs);
+      return refuse(state.pausedFor === "bad_key" ? "bad_key" : "outage", state.problem ?? "");
+    }
+    const recent = state.recentCalls.filter((at) => Math.abs(now - at) < WINDOW_MS).sort((a, b) => a - b);
+    const blocking = recent.at(-callsPerMinute);
+    if (blocking !== undefined) return ok(blocking + WINDOW_MS - now);
+    await tx.vendor.update({ where: { name }, data: { recentCalls: [...recent, now] } });
+    return ok(0);
+  });
+}
+
+async function recordOutcome(name: VendorName, result: VendorResult<unknown>, now: Date): Promise<void> {
+  const pauseMs = result.ok ? undefined : PAUSE_MS[result.refusal.code];
+  if (!result.ok && pauseMs) {
+    const { code: pausedFor, message: problem } = result.refusal;
+    const pausedUntil = new Date(now.getTime() + pauseMs);
+    await db().vendor.update({ where: { name }, data: { pausedUntil, pausedFor, problem } });
+    return;
+  }
+  // A call that was already under way says nothing about a pause that began since.
+  const where = { name, OR: [{ pausedUntil: null }, { pausedUntil: { lte: now } }] };
+  await db().vendor.updateMany({ where, data: { answeredAt: now, pausedUntil: null, pausedFor: null, problem: null } });
+}
+
+/** Makes a call within the vendor's rate limit, waiting for a turn as long as the caller will. */
+export async function paced<Value>(
+  pace: Pace,
+  caller: Caller,
+  call: () => Promise<VendorResult<Value>>,
+): Promise<VendorResult<Value>> {
+  const deadline = caller.clock().getTime() + caller.patienceMs;
+  for (;;) {
+    const now = caller.clock().getTime();
+    const wait = await takeTurn(pace, now);
+    if (!wait.ok) return wait;
+    if (wait.value === 0) {
+      const result = await call();
+      if (pace.aside) return result;
+      await recordOutcome(pace.vendor, result, caller.clock());
+      if (result.ok || result.refusal.code !== "rate_limited") return result;
+    } else if (now + wait.value > deadline || caller.signal?.aborted) {
+      const remedy = `try again in ${Math.ceil(wait.value / SECOND)} seconds`;
+      return refuse("rate_limited", `${VENDOR_LABELS[pace.vendor]}'s rate limit is reached; ${remedy}.`);
+    } else {
+      await sleep(Math.min(wait.value, SECOND));
+    }
+  }
+}

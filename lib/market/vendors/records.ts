@@ -1,0 +1,152 @@
+import { LRUCache } from "lru-cache";
+import { databaseUrl } from "@/lib/db/client";
+import { addDays, type Day, lastSession } from "@/lib/domain/calendar";
+import type { Listing } from "@/lib/domain/market-data";
+import { ok, type Refusal, refuse } from "@/lib/domain/result";
+import { plainLine } from "@/lib/system/plain-text";
+import { FAULT_TEXT, type HeldBack } from "../bad-data";
+import { listingOf } from "../catalogue";
+import { momentOf, Reading } from "../reading";
+import { Series, type SeriesInput } from "../series";
+import { type Answer, PRICES_PREFIX, type Question, sharedAnswer, storedAnswer } from "./answers";
+import { loadPrices, SETTLING_MS, type Subject, savePrices } from "./store";
+import { type Caller, MINUTE, VENDOR_LABELS, type Vendor, type VendorRefusal, type VendorResult } from "./vendor";
+
+const CLOSED_AGE_MS = 30 * MINUTE;
+/** Stored days are asked for again, because a vendor may add a dividend or mend a bar later. */
+const OVERLAP_DAYS = 10;
+
+/** What is stored for one symbol. */
+export interface Coverage {
+  /** The first day asked for, and the last with a believed close. */
+  from: Day;
+  to?: Day;
+  listing: Listing;
+  heldBack: HeldBack[];
+  /** Why it has no prices. */
+  refusal?: Refusal<VendorRefusal>;
+}
+
+export interface Need {
+  from: Day;
+  /** For the past: once this day's close is stored, nothing more is fetched. */
+  to?: Day;
+  /** How old the last fetch may be while the market is open. */
+  ageMs: number;
+}
+
+export interface StoredRecord {
+  input: SeriesInput;
+  series: Series;
+}
+
+const records = new LRUCache<string, StoredRecord & { version: string }>({ max: 500 });
+
+function questionOn({ vendor, symbol }: Subject): Question {
+  return { vendor, key: PRICES_PREFIX + symbol };
+}
+
+function isFresh({ value, fetchedAt }: Answer<Coverage>, need: Need, now: Date): boolean {
+  if (value.from > need.from) return false;
+  if (need.to && value.to && value.to >= need.to) return true;
+  const isSettled = fetchedAt.getTime() >= lastSession(now).close.getTime() + SETTLING_MS;
+  return Math.abs(now.getTime() - fetchedAt.getTime()) < (isSettled ? CLOSED_AGE_MS : need.ageMs);
+}
+
+async function readSeries(subject: Subject, now: Date): Promise<Series> {
+  return new Series({ ...(await loadPrices(subject, now)), listing: { symbol: subject.symbol } });
+}
+
+/** A split that is new to us, across which the stored prices do not move as it says. */
+function contradictsNewSplit(before: Series, after: Series): boolean {
+  const isNew = (day: Day): boolean => !before.splits.some((split) => split.day === day);
+  return after.splits.some(({ day }) => isNew(day) && after.heldBack.some((held) => held.day === day));
+}
+
+async function refresh(
+  vendor: Vendor,
+  symbol: string,
+  need: Need,
+  caller: Caller,
+  old?: Coverage,
+): Promise<VendorResult<Coverage>> {
+  const allowance = await vendor.allowance(caller);
+  if (!allowance.ok) return allowance;
+  const { scarce, earliest = "" } = allowance.value;
+  const subject = { vendor: vendor.name, symbol };
+  const from = old && old.from <= need.from ? old.from : need.from;
+  const start = [from, earliest].sort()[1] as Day;
+  const resumeAt = old?.to && old.from === from ? addDays(old.to, scarce ? 1 : -OVERLAP_DAYS) : start;
+
+  const fetched = await vendor.prices(symbol, resumeAt, caller);
+  const now = caller.clock();
+  if (!fetched.ok) {
+    const { refusal } = fetched;
+    if (refusal.code !== "unknown_symbol" && refusal.code !== "not_usd") return fetched;
+    // A vendor forgets a delisted symbol; the prices that were used remain.
+    const held = { symbol, day: lastSession(now).day, fault: "not_usd", reason: FAULT_TEXT.not_usd } as const;
+    const heldBack = refusal.code === "not_usd" ? [held] : (old?.heldBack ?? []);
+    return ok({ listing: { symbol }, ...old, from, heldBack, refusal });
+  }
+
+  const before = await readSeries(subject, now);
+  const released = new Reading(before, momentOf({ now, replay: false })).last?.at;
+  await savePrices(subject, fetched.value, { before, released, now });
+  let after = await readSeries(subject, now);
+  if (old && contradictsNewSplit(before, after)) {
+    // The history was first read when the vendor had rewritten it for this split but had not listed the split.
+    const whole = await vendor.prices(symbol, start, caller);
+    if (whole.ok) await savePrices(subject, whole.value, { now });
+    after = await readSeries(subject, now);
+  }
+  const { name, kind } = fetched.value.listing ?? {};
+  const listing = { name: name && plainLine(name, 100), kind, ...listingOf(symbol) };
+  return ok({ from, to: after.closes.at(-1)?.day, listing, heldBack: after.heldBack });
+}
+
+async function recordOf(subject: Subject, { value, fetchedAt }: Answer<Coverage>): Promise<VendorResult<StoredRecord>> {
+  const key = `${subject.vendor} ${subject.symbol} ${databaseUrl()}`;
+  const version = `${fetchedAt.getTime()} ${value.from}`;
+  let record = records.get(key);
+  if (record?.version !== version) {
+    const input = { ...(await loadPrices(subject, fetchedAt)), listing: value.listing };
+    record = { input, series: new Series(input), version };
+    records.set(key, record);
+  }
+  if (record.input.bars.length > 0) return ok(record);
+  const unknown = `${VENDOR_LABELS[subject.vendor]} has no prices for ${subject.symbol}; check the ticker.`;
+  return value.refusal ? { ok: false, refusal: value.refusal } : refuse("unknown_symbol", unknown);
+}
+
+/** A symbol's prices, brought up to date first if `need` calls for it. */
+export async function freshRecord(
+  vendor: Vendor,
+  symbol: string,
+  need: Need,
+  caller: Caller,
+): Promise<VendorResult<StoredRecord>> {
+  const subject = { vendor: vendor.name, symbol };
+  const answer = await sharedAnswer<Coverage>(
+    questionOn(subject),
+    caller,
+    (stored) => isFresh(stored, need, caller.clock()),
+    (old) => refresh(vendor, symbol, need, caller, old),
+  );
+  return answer.ok ? recordOf(subject, answer.value) : answer;
+}
+
+/** Like `freshRecord`, but with stored prices to fall back on it neither waits for a turn nor fails. */
+export async function bestRecord(
+  vendor: Vendor,
+  symbol: string,
+  need: Need,
+  caller: Caller,
+): Promise<VendorResult<StoredRecord>> {
+  const subject = { vendor: vendor.name, symbol };
+  const stored = await storedAnswer<Coverage>(questionOn(subject));
+  if (stored && isFresh(stored, need, caller.clock())) return recordOf(subject, stored);
+  const canFallBack = stored?.value.to !== undefined && !(need.to && stored.value.from > need.from);
+  const patienceMs = canFallBack && !need.to ? 0 : caller.patienceMs;
+  const fresh = await freshRecord(vendor, symbol, need, { ...caller, patienceMs });
+  return !fresh.ok && canFallBack ? recordOf(subject, stored) : fresh;
+}

@@ -1,0 +1,143 @@
+import PQueue from "p-queue";
+import { addDays, DAY_MS } from "@/lib/domain/calendar";
+import type { NewsItem } from "@/lib/domain/market-data";
+import { ok, type Refused, type Result, refuse } from "@/lib/domain/result";
+import { plainLine } from "@/lib/system/plain-text";
+import { isWellKnown, listingOf, symbolsNamedIn } from "../catalogue";
+import type { MarketRefusal } from "../market";
+import { MAX_QUERY_CHARS, NewsIndex } from "../news";
+import type { Moment } from "../reading";
+import { Series } from "../series";
+import { PROFILES } from "../simulated/profiles";
+import { type Source, unknownSymbol } from "../source";
+import { isYoungerThan, sharedAnswer, storedAnswer } from "./answers";
+import { bestRecord, type StoredRecord } from "./records";
+import {
+  type Caller,
+  MINUTE,
+  type NewsTopic,
+  SECOND,
+  type Vendor,
+  type VendorRefusal,
+  type VendorResult,
+} from "./vendor";
+
+const QUOTE_AGE_MS = 30 * SECOND;
+const SURVEY_AGE_MS = 5 * MINUTE;
+const NEWS_AGE_MS = 10 * MINUTE;
+/** A replay's result should not depend on the rate limit, so it waits. */
+const REPLAY_PATIENCE_MS = 5 * MINUTE;
+/** Enough for a 12-month return and a year of dividends. */
+const HISTORY_DAYS = 400;
+const MAX_NEWS_SYMBOLS = 3;
+const LISTED = PROFILES.map(({ symbol }) => symbol);
+
+type StoredNews = (Omit<NewsItem, "publishedAt"> & { publishedAt: string })[];
+
+function forGate({ refusal: { code, message } }: Refused<VendorRefusal>): Refused<MarketRefusal> {
+  if (code === "unknown_symbol") return refuse(code, message);
+  return refuse(code === "not_usd" || code === "not_in_plan" ? "no_data" : "unavailable", message);
+}
+
+function storable({ publishedAt, symbols, title, summary, source, url }: NewsItem): StoredNews[number] {
+  return {
+    publishedAt: publishedAt.toISOString(),
+    symbols: symbols.slice(0, 20).map((symbol) => plainLine(symbol, 20)),
+    title: plainLine(title, 300),
+    summary: plainLine(summary, 2000),
+    source: plainLine(source, 100),
+    url: url && plainLine(url, 2000),
+  };
+}
+
+export function vendorSource(vendor: Vendor, { now, replay, today, session }: Moment): Source {
+  const opened = performance.now();
+  const caller: Caller = replay
+    ? { clock: () => new Date(), patienceMs: REPLAY_PATIENCE_MS }
+    : { clock: () => new Date(now.getTime() + performance.now() - opened), patienceMs: vendor.patienceMs };
+  const span = { from: addDays(today, -HISTORY_DAYS), to: replay ? session.day : undefined };
+  const oneByOne = new PQueue({ concurrency: 1 });
+
+  /** A fresh answer, or else the last one. */
+  async function remembered<Value extends object>(
+    key: string,
+    ageMs: number,
+    asker: Caller,
+    fetch: () => Promise<VendorResult<Value>>,
+  ): Promise<VendorResult<Value>> {
+    const question = { vendor: vendor.name, key };
+    const fresh = await sharedAnswer(question, asker, isYoungerThan(ageMs, asker), fetch);
+    if (fresh.ok) return ok(fresh.value.value);
+    const stored = await storedAnswer<Value>(question);
+    return stored ? ok(stored.value) : fresh;
+  }
+
+  async function record(symbol: string, ageMs: number, asker: Caller): Promise<Result<StoredRecord, MarketRefusal>> {
+    const found = await bestRecord(vendor, symbol, { ...span, ageMs }, asker);
+    if (found.ok) return found;
+    return replay && found.refusal.code === "unknown_symbol" ? unknownSymbol(symbol) : forGate(found);
+  }
+
+  async function withFigures({ input, series }: StoredRecord, asker: Caller): Promise<Result<Series, MarketRefusal>> {
+    const { symbol, kind } = series.listing;
+    if (kind === "etf" || !(await vendor.abilities(replay, asker)).fundamentals) return ok(series);
+    const figures = await remembered(`figures ${symbol}`, DAY_MS / 2, asker, () => vendor.figures(symbol, asker));
+    return figures.ok ? ok(new Series({ ...input, ...figures.value })) : forGate(figures);
+  }
+
+  async function survey(symbol: string): Promise<Result<Series, MarketRefusal>> {
+    const asker = replay ? caller : { ...caller, patienceMs: 0 };
+    const found = await record(symbol, SURVEY_AGE_MS, asker);
+    if (!found.ok) return found;
+    const studied = await withFigures(found.value, asker);
+    return studied.ok ? studied : ok(found.value.series);
+  }
+
+  function newsOn(topic: NewsTopic): Promise<VendorResult<StoredNews>> {
+    const key = `news ${topic.before?.toISOString() ?? "now"} ${topic.symbol ?? ""} ${topic.words}`;
+    return remembered(key, replay ? Infinity : NEWS_AGE_MS, caller, async () => {
+      const items = await vendor.news(topic, caller);
+      return items.ok ? ok(items.value.map(storable)) : items;
+    });
+  }
+
+  let allowance: ReturnType<Vendor["allowance"]> | undefined;
+  return {
+    abilities: () => vendor.abilities(replay, { ...caller, patienceMs: replay ? caller.patienceMs : 0 }),
+    symbols: async () => LISTED,
+    // A replay must find out which of them had begun to trade.
+    listings: replay ? undefined : async () => LISTED.map(listingOf),
+    async series(symbol) {
+      const found = await record(symbol, QUOTE_AGE_MS, caller);
+      return found.ok ? ok(found.value.series) : found;
+    },
+    async study(symbol) {
+      const found = await record(symbol, SURVEY_AGE_MS, caller);
+      return found.ok ? withFigures(found.value, caller) : found;
+    },
+    async survey(symbol) {
+      allowance ??= vendor.allowance({ ...caller, patienceMs: 0 });
+      const known = await allowance;
+      return known.ok && !known.value.scarce ? survey(symbol) : oneByOne.add(() => survey(symbol));
+    },
+    async news(query) {
+      const words = plainLine(query, MAX_QUERY_CHARS).toLowerCase();
+      const named = symbolsNamedIn(query.slice(0, MAX_QUERY_CHARS));
+      const symbols = (named.some(isWellKnown) ? named.filter(isWellKnown) : named).slice(0, MAX_NEWS_SYMBOLS);
+      const before = replay ? now : undefined;
+      const items: StoredNews = [];
+      for (const symbol of symbols) {
+        const found = await newsOn({ symbol, words: "", before });
+        if (!found.ok) return forGate(found);
+        items.push(...found.value);
+      }
+      // Words in capitals, such as CPI, may have been mistaken for tickers.
+      if (items.length === 0 || !symbols.some(isWellKnown)) {
+        const found = await newsOn({ words: vendor.searchesWords ? words : "", before });
+        if (!found.ok && items.length === 0) return forGate(found);
+        if (found.ok) items.push(...found.value);
+      }
+      return ok(new NewsIndex(items.map((item) => ({ ...item, publishedAt: new Date(item.publishedAt) }))));
+    },
+  };
+}

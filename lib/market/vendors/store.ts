@@ -1,0 +1,109 @@
+import { db } from "@/lib/db/client";
+import { DAY_MS, type Day, dayOf, isTradingDay, sessionOn } from "@/lib/domain/calendar";
+import { malformed } from "../bad-data";
+import type { Bar, Tick } from "../bars";
+import type { Series, SeriesInput } from "../series";
+import { MINUTE, type VendorName, type VendorPrices } from "./vendor";
+
+/** A delayed feed has the closing prices by then. */
+export const SETTLING_MS = 20 * MINUTE;
+/** Older days are settled from their bars alone. */
+const TICK_DAYS = 7;
+
+export interface Subject {
+  vendor: VendorName;
+  symbol: string;
+}
+
+export type StoredPrices = Omit<SeriesInput, "listing">;
+
+export async function loadPrices(where: Subject, now: Date): Promise<StoredPrices> {
+  const byDay = { where, omit: { vendor: true, symbol: true }, orderBy: { day: "asc" } } as const;
+  const recent = { ...where, at: { gte: new Date(now.getTime() - TICK_DAYS * DAY_MS) } };
+  // Prices are read before actions, so a save in between cannot show a price without the split that came with it.
+  const [bars, ticks] = await Promise.all([
+    db().vendorBar.findMany(byDay),
+    db().vendorTick.findMany({ where: recent, orderBy: { at: "asc" } }),
+  ]);
+  const [splits, dividends] = await Promise.all([
+    db().vendorSplit.findMany(byDay),
+    db().vendorDividend.findMany(byDay),
+  ]);
+  return {
+    bars: bars.map(({ finished: _, ...bar }) => bar),
+    unfinished: new Set(bars.filter((bar) => !bar.finished).map((bar) => bar.day)),
+    splits: splits.map(({ lateAt, ...split }) => (lateAt ? { ...split, lateAt } : split)),
+    dividends: dividends.map(({ lateAt, ...dividend }) => (lateAt ? { ...dividend, lateAt } : dividend)),
+    ticksOn(day) {
+      const { open, close } = sessionOn(day);
+      return ticks.filter(({ at }) => at >= open && at <= close);
+    },
+    lags: true,
+  };
+}
+
+/** The latest price, if it is from a session. The closing auction is stamped a moment after the close. */
+function tickOf({ latest }: VendorPrices, bars: Map<Day, Bar>, now: Date): Tick | undefined {
+  const day = latest && dayOf(latest.at);
+  if (!latest || !day || !isTradingDay(day)) return undefined;
+  const { open, close } = sessionOn(day);
+  const at = Math.min(latest.at.getTime(), now.getTime());
+  if (at < open.getTime() || at > close.getTime() + MINUTE) return undefined;
+  const { price } = latest;
+  const bar = bars.get(day);
+  const { low, high } = bar && !malformed(bar) ? bar : { low: price, high: price };
+  return { at: new Date(Math.min(at, close.getTime())), price, low: Math.min(low, price), high: Math.max(high, price) };
+}
+
+interface Merge {
+  /** What was stored before. Its believed closes stand, whatever the vendor now says of those days. */
+  before?: Series;
+  /** How far live tapes may have been read. */
+  released?: Date;
+  now: Date;
+}
+
+export async function savePrices(
+  where: Subject,
+  fetched: VendorPrices,
+  { before, released, now }: Merge,
+): Promise<void> {
+  const today = dayOf(now);
+  const hasBegun = ({ day }: { day: Day }): boolean => day <= today;
+  // Yahoo may send today twice, with the live row last.
+  const bars = new Map(
+    fetched.bars.filter((bar) => hasBegun(bar) && isTradingDay(bar.day)).map((bar) => [bar.day, bar]),
+  );
+  const tick = tickOf(fetched, bars, now);
+  for (const { day } of before?.closes ?? []) bars.delete(day);
+  const isFinished = (day: Day): boolean => {
+    const close = sessionOn(day).close.getTime();
+    return now.getTime() >= close + SETTLING_MS || (tick?.at.getTime() ?? 0) >= close;
+  };
+
+  // An action from before the stored days is older history, not news. A late one goes just after what was released.
+  const storedFrom = before?.opens[0]?.day ?? today;
+  const lateAt = (day: Day): Date | undefined =>
+    released && day >= storedFrom && sessionOn(day).open <= released ? new Date(released.getTime() + 1) : undefined;
+  const amounts = new Map<Day, number>();
+  for (const { day, amount } of fetched.dividends.filter(hasBegun))
+    if (amount > 0) amounts.set(day, (amounts.get(day) ?? 0) + amount);
+
+  const splits = fetched.splits.filter((split) => hasBegun(split) && split.from !== split.to);
+  await db().$transaction([
+    db().vendorBar.deleteMany({ where: { ...where, day: { in: [...bars.keys()] } } }),
+    db().vendorBar.createMany({
+      data: [...bars.values()].map((bar) => ({ ...where, ...bar, finished: isFinished(bar.day) })),
+      skipDuplicates: true,
+    }),
+    db().vendorSplit.createMany({
+      data: splits.map((split) => ({ ...where, ...split, lateAt: lateAt(split.day) })),
+      skipDuplicates: true,
+    }),
+    db().vendorDividend.createMany({
+      data: [...amounts].map(([day, amount]) => ({ ...where, day, amount, lateAt: lateAt(day) })),
+      skipDuplicates: true,
+    }),
+    db().vendorTick.createMany({ data: tick ? [{ ...where, ...tick }] : [], skipDuplicates: true }),
+  ]);
+}

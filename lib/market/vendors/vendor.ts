@@ -1,0 +1,69 @@
+import type { Day } from "@/lib/domain/calendar";
+import type { Fundamentals, Listing, NewsItem } from "@/lib/domain/market-data";
+import type { Result } from "@/lib/domain/result";
+import type { PriceRecord } from "../bars";
+import type { Filing } from "../fundamentals";
+import type { MarketAbilities } from "../market";
+
+export const VENDOR_LABELS = { yahoo: "Yahoo", massive: "Massive" } as const;
+export type VendorName = keyof typeof VENDOR_LABELS;
+
+export type VendorRefusal =
+  "unknown_symbol" | "not_usd" | "bad_key" | "not_in_plan" | "rate_limited" | "outage" | "bad_reply";
+export type VendorResult<Value> = Result<Value, VendorRefusal>;
+
+export const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
+export const REQUEST_TIMEOUT_MS = 15 * SECOND;
+
+/** Who is asking: their wall clock, and how long they will wait for a turn at the vendor. */
+export interface Caller {
+  clock(): Date;
+  patienceMs: number;
+  signal?: AbortSignal;
+}
+
+/** As traded, from a given day up to the present. */
+export interface VendorPrices extends PriceRecord {
+  listing?: Omit<Listing, "symbol">;
+  latest?: { price: number; at: Date };
+}
+
+/** Dated filings, or figures that hold only today. */
+export interface VendorFigures {
+  filings?: Filing[];
+  current?: Fundamentals;
+}
+
+export interface Allowance {
+  /** So few calls that symbols should be read one at a time, each to its end. */
+  scarce: boolean;
+  /** The first day that the plan serves, where it is known. */
+  earliest?: Day;
+}
+
+export interface Vendor {
+  name: VendorName;
+  /** How long a live floor waits for a symbol of which nothing is stored. */
+  patienceMs: number;
+  /** If not, a search by words is made here, in the newest items of the whole market. */
+  searchesWords: boolean;
+  allowance(caller: Caller): Promise<VendorResult<Allowance>>;
+  abilities(replay: boolean, caller: Caller): Promise<MarketAbilities>;
+  prices(symbol: string, from: Day, caller: Caller): Promise<VendorResult<VendorPrices>>;
+  figures(symbol: string, caller: Caller): Promise<VendorResult<VendorFigures>>;
+  /** The latest items on a symbol, or else on the words; published before `before`, if that is given. */
+  news(topic: NewsTopic, caller: Caller): Promise<VendorResult<NewsItem[]>>;
+}
+
+export interface NewsTopic {
+  symbol?: string;
+  words: string;
+  before?: Date;
+}
+
+/** A ratio such as 1.046 for 1 in whole numbers. */
+export function wholeRatio(from: number, to: number): { from: number; to: number } {
+  const isWhole = (value: number): boolean => Math.abs(value - Math.round(value)) < 1e-6;
+  const scale = [1, 10, 100, 1000, 10_000].find((tens) => isWhole(from * tens) && isWhole(to * tens)) ?? 100_000;
+  return { from: Math.round(from * scale), to: Math.round(to * scale) };
+}
