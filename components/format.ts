@@ -12,6 +12,7 @@ function numberFormat(options: Intl.NumberFormatOptions): (amount: Amount) => st
 const DOLLARS = { style: "currency", currency: "USD" } as const;
 const TWO_PLACES = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
 const fineMoney = numberFormat({ ...DOLLARS, maximumSignificantDigits: 2 });
+const finePrice = numberFormat({ ...DOLLARS, maximumFractionDigits: 6 });
 const signedTwoPlaces = numberFormat({ ...TWO_PLACES, signDisplay: "exceptZero" });
 const onePlace = numberFormat({ maximumFractionDigits: 1 });
 
@@ -23,6 +24,11 @@ export const quantity = numberFormat({ maximumFractionDigits: 4 });
 /** A model's cost, which is often less than a cent. */
 export function cost(amount: Amount): string {
   return Number(amount) > 0 && Number(amount) < 0.01 ? fineMoney(amount) : money(amount);
+}
+
+/** Cents would round a penny stock's price away. */
+export function price(amount: Amount): string {
+  return Number(amount) < 1 ? finePrice(amount) : money(amount);
 }
 
 export function signedPercent(pct: Amount): string {

@@ -9,3 +9,7 @@ export function traderPath(id: string): string {
 export function cyclePath(id: string, spanId?: string | null): string {
   return `/cycles/${encodeURIComponent(id)}${spanId ? `?span=${encodeURIComponent(spanId)}` : ""}`;
 }
+
+export function adminPath(floorName: string, traderId?: string): string {
+  return `/admin?floor=${encodeURIComponent(floorName)}${traderId ? `#trader-${traderId}` : ""}`;
+}

@@ -46,5 +46,5 @@ export function Button({ variant, size, className, pending, children, onClick, .
 }
 
 export function ButtonLink({ variant, size, className, ...rest }: ComponentProps<typeof Link> & Look): ReactNode {
-  return <Link className={classes({ variant, size, className })} {...rest} />;
+  return <Link prefetch={false} className={classes({ variant, size, className })} {...rest} />;
 }

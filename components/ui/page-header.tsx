@@ -19,7 +19,7 @@ export function PageHeader({ title, description, trail = [], badges, children }:
         <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
           {trail.map(({ label, href }) => (
             <span key={href} className="flex items-center gap-2 text-base text-muted">
-              <Link href={href} className="max-w-48 truncate rounded hover:text-ink">
+              <Link href={href} prefetch={false} className="max-w-48 truncate rounded hover:text-ink">
                 {label}
               </Link>
               <ChevronRight className="size-3.5" />

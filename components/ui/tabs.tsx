@@ -16,6 +16,7 @@ export function Tabs({ label, tabs }: TabsProps): ReactNode {
           key={tab.href}
           href={tab.href}
           scroll={false}
+          prefetch={false}
           aria-current={tab.current ? "page" : undefined}
           className={clsx(
             "flex h-10 items-center gap-1.5 whitespace-nowrap border-b-2 px-2.5 pt-0.5 font-medium -outline-offset-2",
@@ -33,7 +34,7 @@ interface SegmentedProps<Value> {
   label: string;
   options: readonly { value: Value; label: string }[];
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 /** A choice among a few views of one thing. */

@@ -47,12 +47,19 @@ interface Series {
   growths: number[];
 }
 
+/** Growth by row. */
+type Column = (number | null)[];
+
 const SESSIONS = { "1d": 1, "1w": 5 };
 const CALENDAR_DAYS = { "1m": 30, "3m": 91, "1y": 365 };
 /** A live floor younger than this is drawn from its intraday valuations at every range. */
 const YOUNG_DAYS = 7;
 const ROW_BUDGET = 400;
 const MAX_MARKERS = 60;
+
+function isFigure(cell: number | null): boolean {
+  return cell !== null;
+}
 
 function firstDayOf(range: Range, latest: Date): string {
   if (range === "all") return "";
@@ -95,46 +102,65 @@ async function markersOf(accountId: string, times: number[]): Promise<Marker[]> 
   });
 }
 
-async function readCurves(floor: FloorRecord, accountIds: string[], { range, account }: CurvesQuery): Promise<Curves> {
+async function readSeries(
+  floor: FloorRecord,
+  ids: string[],
+  range: Range,
+): Promise<{ series: Series[]; since?: Date }> {
   const latest = floor.valuedAt ?? floor.createdAt;
-  const ids = [...accountIds, floor.id];
   const from = firstDayOf(range, latest);
   const young = addDays(dayOf(floor.createdAt), YOUNG_DAYS) > dayOf(latest);
-  const since = new Date(Math.max(floor.createdAt.getTime(), from ? sessionOn(from).open.getTime() : 0));
-  const fine =
-    !isReplay(floor) && (young || range in SESSIONS)
-      ? await intradaySeries(ids, since, since > floor.createdAt ? from : "")
-      : [];
-  // Intraday valuations are deleted after a time, and daily ones never.
-  const intraday = fine.some(({ times }) => times.length > 0);
-  const all = intraday ? fine : await dailySeries(ids, from);
+  if (!isReplay(floor) && (young || range in SESSIONS)) {
+    const since = new Date(Math.max(floor.createdAt.getTime(), from ? sessionOn(from).open.getTime() : 0));
+    const series = await intradaySeries(ids, since, since > floor.createdAt ? from : "");
+    // Intraday valuations are deleted after a time, and daily ones never.
+    if (series.some(({ times }) => times.length > 0)) return { series, since };
+  }
+  return { series: await dailySeries(ids, from) };
+}
 
-  const moments = [...new Set(all.flatMap(({ times }) => times))].sort((a, b) => a - b);
-  const [first] = moments;
-  if (first === undefined) return { range, intraday, positions: [], times: [], returns: {}, markers: [] };
-  const firstDay = dayOf(new Date(first));
-  const rebased = all.some(({ base }) => base !== null);
-  const opening = intraday ? since : sessionOn(firstDay).open;
-  moments.unshift((rebased ? sessionOn(addTradingDays(firstDay, -1)).close : opening).getTime());
+/** Lines the series up by time, under a first row for the moment from which they are measured. */
+function tabulate(series: Series[], since: Date | undefined): { moments: number[]; columns: Column[] } {
+  const moments = [...new Set(series.flatMap(({ times }) => times))].sort((a, b) => a - b);
+  if (moments[0] === undefined) return { moments, columns: [] };
+  const firstDay = lastSession(new Date(moments[0])).day;
+  const begunBefore = series.some(({ base }) => base !== null);
+  const origin = begunBefore ? sessionOn(addTradingDays(firstDay, -1)).close : (since ?? sessionOn(firstDay).open);
+  moments.unshift(origin.getTime());
 
   const rowAt = new Map(moments.map((time, row) => [time, row]));
-  const columns = all.map(({ base, times, growths }) => {
-    const column = new Array<number | null>(moments.length).fill(null);
-    const rows = times.map((time) => rowAt.get(time) as number);
-    if (rows.length > 0) column[base === null ? rows.reduce((a, b) => Math.min(a, b)) - 1 : 0] = 0;
-    for (const [index, row] of rows.entries()) column[row] = toPct((growths[index] as number) / (base || 1) - 1);
+  const columns = series.map(({ base, times, growths }) => {
+    const column: Column = new Array(moments.length).fill(null);
+    for (const [index, time] of times.entries()) column[rowAt.get(time) as number] = growths[index] as number;
+    if (times.length > 0) column[base === null ? column.findIndex(isFigure) - 1 : 0] = base ?? 1;
     return column;
   });
+  return { moments, columns };
+}
+
+async function readCurves(floor: FloorRecord, accountIds: string[], query: CurvesQuery): Promise<Curves> {
+  const { range, account, alone } = query;
+  const { series, since } = await readSeries(floor, [...accountIds, floor.id], range);
+  const table = tabulate(series, since);
+  // An account alone is compared with the benchmark over its own life, not the floor's.
+  const own = (alone && table.columns[series.findIndex(({ id }) => id === account)]) || undefined;
+  const [from, to] = own ? [own.findIndex(isFigure), own.findLastIndex(isFigure) + 1] : [0, undefined];
+  const moments = table.moments.slice(from, to);
+  const columns = table.columns.map((column) => column.slice(from, to));
+
   const positions = thin(columns, moments.length, ROW_BUDGET);
   const times = positions.map((row) => moments[row] as number);
-  const returns = Object.fromEntries(
-    all.map(({ id }, index) => [
+  const returns = columns.map((column, index) => {
+    const base = column.find(isFigure) || 1;
+    const id = series[index]?.id;
+    const growths = positions.map((row) => column[row] ?? null);
+    return [
       id === floor.id ? "benchmark" : id,
-      positions.map((row) => columns[index]?.[row] ?? null),
-    ]),
-  );
+      growths.map((growth) => (growth === null ? null : toPct(growth / base - 1))),
+    ];
+  });
   const markers = account && accountIds.includes(account) ? await markersOf(account, times) : [];
-  return { range, intraday, positions, times, returns, markers };
+  return { range, intraday: since !== undefined, positions, times, returns: Object.fromEntries(returns), markers };
 }
 
 /** All viewers ask at once when a floor is valued, and share one read. */

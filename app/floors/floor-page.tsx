@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import { orNotFound } from "@/app/_http/pages";
+import { FloorScreen } from "@/components/floor/floor-screen";
+import { findFloor } from "@/lib/floor/floors";
+import { floorCurves } from "@/lib/floor/reports/curves";
+import { floorView, recentLogs } from "@/lib/floor/reports/floor-view";
+import { listFloors } from "@/lib/floor/reports/report";
+
+export async function FloorPage({ name }: { name: string }): Promise<ReactNode> {
+  const record = orNotFound(await findFloor(name));
+  const [floor, curves, floors] = await Promise.all([
+    floorView(record),
+    floorCurves(record, { range: "all" }),
+    listFloors(),
+  ]);
+  const logs = await recentLogs(
+    floor.id,
+    floor.traders.map(({ id }) => id),
+  );
+  return <FloorScreen key={floor.id} start={{ floor, ...logs }} curves={curves} floors={floors} />;
+}

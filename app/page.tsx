@@ -1,0 +1,7 @@
+import type { ReactNode } from "react";
+import { defaultFloorName } from "@/lib/floor/seed";
+import { FloorPage } from "./floors/floor-page";
+
+export default async function Home(): Promise<ReactNode> {
+  return <FloorPage name={(await defaultFloorName()) ?? ""} />;
+}

@@ -1,0 +1,50 @@
+import type { Metadata } from "next";
+import { cache, type ReactNode } from "react";
+import { orNotFound, type PageProps, queryOf } from "@/app/_http/pages";
+import { dateTime } from "@/components/format";
+import { Allocation } from "@/components/trader/allocation";
+import { TraderScreen } from "@/components/trader/trader-screen";
+import { TraderStats } from "@/components/trader/trader-stats";
+import { floorCurves } from "@/lib/floor/reports/curves";
+import { floorView, recentLogs } from "@/lib/floor/reports/floor-view";
+import { type TraderPage, traderPage } from "@/lib/floor/reports/trader-view";
+import { Records } from "./records";
+
+const readPage = cache(traderPage);
+
+async function load(props: PageProps<"id">): Promise<TraderPage> {
+  return orNotFound(await readPage((await props.params).id, (await queryOf(props)).account));
+}
+
+function whyClosed({ account: { archivedAt, trader } }: TraderPage): string | undefined {
+  if (trader.removedAt) return `${trader.name} left the floor on ${dateTime(trader.removedAt)}. Its records are kept.`;
+  if (archivedAt) return `This account was archived on ${dateTime(archivedAt)}, and is shown as it stood then.`;
+}
+
+export async function generateMetadata(props: PageProps<"id">): Promise<Metadata> {
+  return { title: (await load(props)).report.name };
+}
+
+export default async function Trader(props: PageProps<"id">): Promise<ReactNode> {
+  const page = await load(props);
+  const { account, report, style } = page;
+  const { id, name, seat, strategy } = account.trader;
+  const [floor, logs, curves] = await Promise.all([
+    floorView(page.floor),
+    recentLogs(page.floor.id, [id]),
+    floorCurves(page.floor, { range: "all", account: account.id, alone: true }),
+  ]);
+  return (
+    <TraderScreen
+      key={account.id}
+      start={{ floor, ...logs }}
+      curves={curves}
+      trader={{ id, accountId: account.id, name, seat, strategy, style, model: report.model }}
+      closed={whyClosed(page)}
+      stats={<TraderStats page={page} />}
+      allocation={<Allocation report={report} seat={seat} />}
+    >
+      <Records standing={page} query={await queryOf(props)} />
+    </TraderScreen>
+  );
+}

@@ -1,0 +1,171 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { memo, type ReactNode } from "react";
+import { CartesianGrid, Line, LineChart, ReferenceDot, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { date, dateTime, percent, shortDate, time } from "@/components/format";
+import { cyclePath } from "@/components/paths";
+import { Signed } from "@/components/ui/figures";
+import type { Curves, Marker } from "@/lib/floor/reports/curves";
+
+export interface Series {
+  id: string;
+  name: string;
+  colour: string;
+  benchmark?: boolean;
+}
+
+interface ReturnsChartProps {
+  curves: Curves;
+  series: Series[];
+  /** The series that stands out, and that the markers belong to. */
+  focusId?: string;
+}
+
+const TICK = { fill: "var(--color-muted)", fontSize: 11 };
+const DAY_MS = 86_400_000;
+const X_TICKS = 8;
+const TOOLTIP_SERIES = 13;
+
+function tickFormat({ times, intraday }: Curves): (at: number) => string {
+  const span = (times.at(-1) ?? 0) - (times[0] ?? 0);
+  if (intraday) return span < DAY_MS ? time : (at) => `${shortDate(at)} ${time(at)}`;
+  return span < 300 * DAY_MS ? shortDate : (at) => date(at).replace(/^\d+ /, "");
+}
+
+function Readout({ curves, series, row }: ReturnsChartProps & { row: number }): ReactNode {
+  const at = curves.times[row];
+  if (at === undefined) return null;
+  const figures = series
+    .flatMap((one) => {
+      const value = curves.returns[one.id]?.[row];
+      return typeof value === "number" ? { ...one, value } : [];
+    })
+    .sort((a, b) => b.value - a.value);
+  return (
+    <div className="min-w-44 max-w-72 rounded-lg border border-edge bg-surface px-3 py-2 text-xs shadow-pop">
+      <p className="mb-1 text-muted">{curves.intraday || row === 0 ? dateTime(at) : date(at)}</p>
+      {figures.slice(0, TOOLTIP_SERIES).map(({ id, name, colour, value }) => (
+        <p key={id} className="flex items-center gap-2 leading-5">
+          <span className="size-2 shrink-0 rounded-full" style={{ background: colour }} />
+          <span className="mr-auto truncate pr-2">{name}</span>
+          <Signed value={value} unit="pct" />
+        </p>
+      ))}
+      {curves.markers
+        .filter((marker) => marker.row === row)
+        .map(({ id, text }) => (
+          <p key={id} className="mt-1.5 border-t pt-1.5 text-soft">
+            {text}
+          </p>
+        ))}
+    </div>
+  );
+}
+
+/** A buy points up from under the curve, and a sale down from above it. */
+function TradeMarker({ marker, x, y }: { marker: Marker; x: number; y: number }): ReactNode {
+  const router = useRouter();
+  const href = cyclePath(marker.cycleId, marker.spanId);
+  const away = marker.side === "buy" ? 1 : -1;
+  return (
+    <a
+      href={href}
+      aria-label={`${marker.text}: open its trace`}
+      className="group"
+      onClick={(event) => {
+        if (event.metaKey || event.ctrlKey) return;
+        event.preventDefault();
+        router.push(href);
+      }}
+    >
+      <circle cx={x} cy={y + away * 9} r={9} className="fill-transparent group-hover:fill-edge" />
+      <path
+        d={`M${x} ${y + away * 5}l4 ${away * 7}h-8z`}
+        className={marker.side === "buy" ? "fill-gain" : "fill-loss"}
+      />
+    </a>
+  );
+}
+
+/** Time-weighted returns over a range. The x axis counts valuations, so nights and weekends take no room. */
+export const ReturnsChart = memo(function ReturnsChart({ curves, series, focusId }: ReturnsChartProps): ReactNode {
+  const { positions, times, returns, markers } = curves;
+  const rows = positions.map((x, row) => ({ x, row }));
+  const rowAt = new Map(positions.map((x, row) => [x, row]));
+  const last = positions.at(-1) ?? 0;
+  const format = tickFormat(curves);
+  const ticks = Array.from(
+    { length: X_TICKS + 1 },
+    (_, step) => positions.find((x) => x >= (step * last) / X_TICKS) ?? last,
+  );
+  const label = (x: number): string => format(times[rowAt.get(x) ?? 0] ?? 0);
+  const distinctTicks = [...new Map(ticks.map((x) => [label(x), x])).values()];
+
+  return (
+    <LineChart
+      responsive
+      width="100%"
+      height="100%"
+      data={rows}
+      margin={{ top: 14, right: 16, bottom: 0, left: 0 }}
+      aria-label="Returns over time"
+    >
+      <CartesianGrid vertical={false} stroke="var(--color-line)" />
+      <XAxis
+        dataKey="x"
+        type="number"
+        domain={[0, last]}
+        ticks={distinctTicks}
+        tickFormatter={label}
+        interval="preserveStartEnd"
+        minTickGap={24}
+        tick={TICK}
+        tickLine={false}
+        axisLine={false}
+        height={26}
+      />
+      <YAxis
+        domain={["auto", "auto"]}
+        tickFormatter={percent}
+        tick={TICK}
+        tickLine={false}
+        axisLine={false}
+        width={52}
+      />
+      <ReferenceLine y={0} stroke="var(--color-edge)" />
+      <Tooltip
+        isAnimationActive={false}
+        cursor={{ stroke: "var(--color-edge)" }}
+        wrapperStyle={{ zIndex: 10 }}
+        content={({ active, label: x }) =>
+          active && <Readout curves={curves} series={series} row={rowAt.get(Number(x)) ?? -1} />
+        }
+      />
+      {series.map(({ id, name, colour, benchmark }) => (
+        <Line
+          key={id}
+          name={name}
+          dataKey={({ row }: { row: number }) => returns[id]?.[row] ?? null}
+          stroke={colour}
+          strokeWidth={benchmark ? 1.25 : 1.75}
+          strokeDasharray={benchmark ? "3 3" : undefined}
+          strokeOpacity={focusId && id !== focusId && !benchmark ? 0.2 : 1}
+          strokeLinejoin="round"
+          dot={false}
+          activeDot={{ r: 3, stroke: "var(--color-surface)", pointerEvents: "none" }}
+          connectNulls
+          isAnimationActive={false}
+        />
+      ))}
+      {markers.map((marker) => (
+        <ReferenceDot
+          key={marker.id}
+          x={positions[marker.row]}
+          y={returns[focusId ?? ""]?.[marker.row] ?? 0}
+          shape={({ cx = 0, cy = 0 }) => <TradeMarker marker={marker} x={cx} y={cy} />}
+        />
+      ))}
+    </LineChart>
+  );
+});

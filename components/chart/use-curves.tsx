@@ -1,0 +1,52 @@
+"use client";
+
+import { ChartLine } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { floorPath } from "@/components/paths";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Segmented } from "@/components/ui/tabs";
+import { useFetched } from "@/components/use-fetched";
+import type { Curves, Range } from "@/lib/floor/reports/curves";
+import type { FloorView } from "@/lib/floor/reports/floor-view";
+import type { Series } from "./returns-chart";
+
+const RANGE_LABELS: Record<Range, string> = { "1d": "1D", "1w": "1W", "1m": "1M", "3m": "3M", "1y": "1Y", all: "All" };
+
+interface LiveCurves {
+  curves: Curves;
+  rangePicker: ReactNode;
+}
+
+/** A floor's curves over a chosen range, read again whenever it is valued. */
+export function useCurves(floor: FloorView, first: Curves, query: Record<string, string>): LiveCurves {
+  const [range, setRange] = useState<Range>("all");
+  const path = `/api${floorPath(floor.name)}/curves?${new URLSearchParams({ range, ...query })}`;
+  const version = [floor.valuedAt, ...floor.traders.map(({ accountId }) => accountId)].join();
+  const [rendered] = useState(path + version);
+  const [moved, setMoved] = useState(false);
+  if (!moved && rendered !== path + version) setMoved(true);
+  const { value } = useFetched<Curves>(moved ? path : undefined, version);
+
+  // A replay is valued once a day.
+  const options = Object.entries(RANGE_LABELS)
+    .filter(([value]) => !(floor.replay && value === "1d"))
+    .map(([value, label]) => ({ value: value as Range, label }));
+  return {
+    curves: value ?? first,
+    rangePicker: <Segmented label="Range" options={options} value={range} onChange={setRange} />,
+  };
+}
+
+export function benchmarkSeries(name: string | undefined): Series[] {
+  return name ? [{ id: "benchmark", name, colour: "var(--color-muted)", benchmark: true }] : [];
+}
+
+export function NoCurves(): ReactNode {
+  return (
+    <div className="grid h-full place-items-center overflow-hidden">
+      <EmptyState icon={<ChartLine />} title="Nothing to chart yet">
+        Curves begin with the floor's first valuation.
+      </EmptyState>
+    </div>
+  );
+}

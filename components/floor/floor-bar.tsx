@@ -1,0 +1,122 @@
+"use client";
+
+import { type ReactNode, useEffect, useState } from "react";
+import { cost, date, dateTime, duration, money, shortDate, time } from "@/components/format";
+import { Meter } from "@/components/ui/figures";
+import { Notice } from "@/components/ui/notice";
+import { useAction } from "@/components/use-action";
+import type { FloorView } from "@/lib/floor/reports/floor-view";
+import type { FloorSummary } from "@/lib/floor/reports/report";
+import { FloorControls } from "./floor-controls";
+import { FloorStatus } from "./floor-status";
+import { FloorSwitcher } from "./floor-switcher";
+import { GoLive } from "./go-live";
+
+const HOUR_MS = 3_600_000;
+
+function Fact({
+  label,
+  className = "",
+  children,
+}: {
+  label: string;
+  className?: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className={`min-w-0 ${className}`}>
+      <dt className="text-2xs text-muted">{label}</dt>
+      <dd className="flex items-center gap-2 whitespace-nowrap font-medium leading-4">{children}</dd>
+    </div>
+  );
+}
+
+function Countdown({ to }: { to: string }): ReactNode {
+  const [now, setNow] = useState<number>();
+  useEffect(() => {
+    setNow(Date.now());
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const left = Date.parse(to) - (now ?? Number.NEGATIVE_INFINITY);
+  const soon = left > 0 ? `in ${duration(Math.ceil(left / 1000) * 1000)}` : "Due now";
+  return <span title={dateTime(to)}>{left < HOUR_MS ? soon : `${shortDate(to)}, ${time(to)} ET`}</span>;
+}
+
+function Spend({ label, spent, cap }: { label: string; spent: string; cap: number }): ReactNode {
+  const share = cap > 0 ? Number(spent) / cap : 0;
+  return (
+    <Fact label={label} className="sm:min-w-36">
+      <span>
+        {cost(spent)} <span className="font-normal text-muted">of {money(cap)}</span>
+      </span>
+      <Meter label={label} share={share} colour={share > 0.8 ? "var(--color-warn)" : undefined} className="w-10" />
+    </Fact>
+  );
+}
+
+function Schedule({ floor }: { floor: FloorView }): ReactNode {
+  const { replay, opensAt, nextRoundAt, status } = floor;
+  if (replay) {
+    return (
+      <Fact label="Replay">
+        <span className="w-21">{date(replay.day)}</span>
+        <Meter label="Replay progress" share={replay.progress} colour="var(--color-accent)" className="w-16 sm:w-28" />
+        <span className="font-normal text-muted text-xs max-sm:hidden">to {date(floor.to ?? replay.day)}</span>
+      </Fact>
+    );
+  }
+  const working = floor.traders.some((trader) => trader.working);
+  return (
+    <>
+      <Fact label="NYSE">
+        {opensAt ? "Closed" : "Open"}
+        {opensAt && (
+          <span className="font-normal text-muted text-xs">
+            opens {shortDate(opensAt)}, {time(opensAt)} ET
+          </span>
+        )}
+      </Fact>
+      <Fact label="Next round" className="sm:min-w-28">
+        {working ? "Under way" : status === "running" && nextRoundAt ? <Countdown to={nextRoundAt} /> : "After Start"}
+      </Fact>
+    </>
+  );
+}
+
+export function FloorBar({
+  floor,
+  floors,
+  lost,
+}: {
+  floor: FloorView;
+  floors: FloorSummary[];
+  lost: boolean;
+}): ReactNode {
+  const action = useAction();
+  const { spend } = floor;
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
+        <div className="flex min-w-0 items-center gap-1.5 max-xl:flex-1 max-xl:basis-28">
+          <FloorSwitcher name={floor.name} floors={floors} />
+          <span className="shrink-0 xl:w-24">
+            <FloorStatus floor={floor} lost={lost} />
+          </span>
+        </div>
+        <dl className="flex flex-wrap gap-x-7 gap-y-2 max-xl:order-last max-xl:w-full max-xl:px-1 xl:flex-1 xl:border-l xl:pl-6">
+          <Fact label="Market">{floor.market}</Fact>
+          <Schedule floor={floor} />
+          {spend && <Spend label="Spend today" spent={spend.today} cap={spend.usdPerDay} />}
+          {spend && <Spend label="Spend in all" spent={spend.total} cap={spend.usdTotal} />}
+          {!spend && <Fact label="Traders">Fixed rules, no models</Fact>}
+        </dl>
+        <div className="flex items-center gap-2">
+          {floor.simulated && !spend && <GoLive />}
+          <FloorControls floor={floor} action={action} />
+        </div>
+      </div>
+      {action.error && <Notice tone="loss">{action.error}</Notice>}
+    </>
+  );
+}

@@ -1,0 +1,111 @@
+"use client";
+
+import clsx from "clsx";
+import { type ReactNode, useMemo } from "react";
+import { ReturnsChart, type Series } from "@/components/chart/returns-chart";
+import { benchmarkSeries, NoCurves } from "@/components/chart/use-curves";
+import { Card } from "@/components/ui/card";
+import { Signed } from "@/components/ui/figures";
+import { seatColour } from "@/components/ui/seat";
+import type { Curves } from "@/lib/floor/reports/curves";
+import type { FloorView } from "@/lib/floor/reports/floor-view";
+
+const ROW_PX = 34;
+
+interface FloorChartProps {
+  floor: FloorView;
+  curves: Curves;
+  /** How many of the traders get a line. The one in focus always does. */
+  drawn: number;
+  focusId: string | undefined;
+  onFocus(id: string | undefined): void;
+  /** The range picker. */
+  children: ReactNode;
+}
+
+/** The legend too. Rows slide to their rank, and so never push the page about. */
+function Leaderboard({
+  floor,
+  series,
+  curves,
+  focusId,
+  onFocus,
+}: Omit<FloorChartProps, "drawn" | "children"> & { series: Series[] }): ReactNode {
+  // Over the whole range it prints the cards' own figures, which can be a trade ahead of the last valuation.
+  const current = new Map(curves.range === "all" ? floor.traders.map((one) => [one.accountId, one.returnPct]) : []);
+  const latest = ({ id }: Series): number =>
+    current.get(id) ?? curves.returns[id]?.findLast((value) => value !== null) ?? 0;
+  const ranked = series.toSorted((a, b) => latest(b) - latest(a));
+  const traders = ranked.filter(({ benchmark }) => !benchmark);
+  return (
+    <ul aria-label="Ranking" className="relative mx-2" style={{ height: series.length * ROW_PX }}>
+      {series.map((one) => (
+        <li
+          key={one.id}
+          className="absolute inset-x-0 motion-safe:transition-transform motion-safe:duration-300"
+          style={{ transform: `translateY(${ranked.indexOf(one) * ROW_PX}px)` }}
+        >
+          <button
+            type="button"
+            disabled={one.benchmark}
+            aria-pressed={one.benchmark ? undefined : one.id === focusId}
+            onClick={() => onFocus(one.id === focusId ? undefined : one.id)}
+            className="flex h-8 w-full items-center gap-2 rounded-md bg-surface px-2 text-left -outline-offset-2 enabled:hover:bg-raised aria-pressed:bg-raised"
+          >
+            <span className="min-w-3.5 shrink-0 text-muted text-xs">
+              {one.benchmark ? "" : traders.indexOf(one) + 1}
+            </span>
+            <span
+              className={clsx("w-3 shrink-0 border-t-2", one.benchmark && "border-dotted")}
+              style={{ borderColor: one.colour }}
+            />
+            <span className={clsx("flex-1 truncate", one.benchmark ? "text-muted" : "font-medium")}>{one.name}</span>
+            <Signed value={latest(one)} unit="pct" className="min-w-16 text-right" />
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function FloorChart({ floor, curves, drawn, focusId, onFocus, children }: FloorChartProps): ReactNode {
+  const traders = floor.traders.map(({ accountId, name, seat }) => ({ id: accountId, name, colour: seatColour(seat) }));
+  const benchmark = benchmarkSeries(floor.benchmark?.name);
+  // The floor changes many times a second, and the chart should be drawn only when its own data does.
+  const lines = JSON.stringify([...benchmark, ...traders.filter(({ id }, index) => index < drawn || id === focusId)]);
+  const series = useMemo<Series[]>(() => JSON.parse(lines), [lines]);
+  return (
+    <Card className="grid lg:h-64 lg:grid-cols-[minmax(0,1fr)_calc(25%-9px)]">
+      <div className="flex h-64 min-w-0 flex-col lg:h-auto lg:min-h-0">
+        <div className="flex h-10 shrink-0 items-center justify-between gap-3 pr-3 pl-4">
+          <h2 className="truncate font-medium">
+            Return <span className="ml-1 font-normal text-muted text-xs max-sm:hidden">after costs, time-weighted</span>
+          </h2>
+          {children}
+        </div>
+        <div className="min-h-0 flex-1">
+          {curves.times.length === 0 ? (
+            <NoCurves />
+          ) : (
+            <ReturnsChart curves={curves} series={series} focusId={focusId} />
+          )}
+        </div>
+      </div>
+      <div className="flex min-h-0 min-w-0 flex-col max-lg:border-t lg:border-l">
+        <div className="flex h-10 shrink-0 items-center justify-between gap-2 px-4">
+          <h2 className="font-medium">Ranking</h2>
+          <p className="truncate text-muted text-xs">Pick one to see its trades</p>
+        </div>
+        <div className="overflow-y-auto pb-2 max-lg:max-h-56">
+          <Leaderboard
+            floor={floor}
+            series={[...traders, ...benchmark]}
+            curves={curves}
+            focusId={focusId}
+            onFocus={onFocus}
+          />
+        </div>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,64 @@
+"use client";
+
+import { Play, Settings2, Square, StepForward } from "lucide-react";
+import type { ReactNode } from "react";
+import { money } from "@/components/format";
+import { adminPath, floorPath } from "@/components/paths";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/dialog";
+import { Notice } from "@/components/ui/notice";
+import type { Action } from "@/components/use-action";
+import { useFetched } from "@/components/use-fetched";
+import type { FloorView } from "@/lib/floor/reports/floor-view";
+
+function Estimate({ path }: { path: string }): ReactNode {
+  const { value, error } = useFetched<{ summary: string; unpriced: string[] }>(path);
+  const text =
+    error ?? (value ? value.summary || "No trader that would run uses a model." : "Working out the likely cost…");
+  return <Notice tone={error || value?.unpriced.length ? "warn" : "neutral"}>{text}</Notice>;
+}
+
+export function FloorControls({ floor, action }: { floor: FloorView; action: Action }): ReactNode {
+  const { name, status, spend, resumeAt, traders } = floor;
+  const api = `/api${floorPath(name)}`;
+  const send = (verb: string): ReturnType<Action["run"]> => action.run("POST", `${api}/${verb}`);
+  // A stopped floor can still spend: in a round run by hand, or when a daily cap lifts.
+  const canStop =
+    status === "running" || resumeAt !== null || (spend !== null && traders.some(({ working }) => working));
+  const start = (onClick?: () => void): ReactNode => (
+    <Button variant="primary" className="w-18" onClick={onClick}>
+      <Play className="fill-current" /> Start
+    </Button>
+  );
+  return (
+    <>
+      <ButtonLink href={adminPath(name)} aria-label="Floor settings" title="Floor settings" className="max-sm:hidden">
+        <Settings2 />
+      </ButtonLink>
+      {status !== "finished" && (
+        <Button title="Run one round now" onClick={() => send("run")}>
+          <StepForward /> <span className="max-sm:sr-only">Run now</span>
+        </Button>
+      )}
+      {canStop && (
+        <Button className="w-18" pending={action.pending} onClick={() => send("stop")}>
+          <Square className="scale-75 fill-current" /> Stop
+        </Button>
+      )}
+      {status === "stopped" &&
+        (spend ? (
+          <Confirm
+            title={`Start ${name}?`}
+            description={`Its traders call models with your keys. The floor pauses by itself at ${money(spend.usdPerDay)} a day or ${money(spend.usdTotal)} in all.`}
+            trigger={start()}
+            confirmLabel="Start the floor"
+            onConfirm={() => send("start")}
+          >
+            <Estimate path={`${api}/estimate`} />
+          </Confirm>
+        ) : (
+          start(() => send("start"))
+        ))}
+    </>
+  );
+}

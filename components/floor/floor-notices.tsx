@@ -1,0 +1,37 @@
+import type { ReactNode } from "react";
+import { dateTime, plural } from "@/components/format";
+import { Notice } from "@/components/ui/notice";
+import type { FloorView } from "@/lib/floor/reports/floor-view";
+
+/** Whatever keeps the floor from doing what it was told. */
+export function FloorNotices({ floor }: { floor: FloorView }): ReactNode {
+  const { status, workerAlive, holdReason, resumeAt, missed } = floor;
+  const resting = floor.traders.reduce((sum, { openOrders }) => sum + openOrders, 0);
+  return (
+    <>
+      {!workerAlive && status === "running" && (
+        <Notice tone="loss">
+          No worker is running, so no round starts and no account is valued. Restart <code>trading-floor</code>, or run{" "}
+          <code>trading-floor worker</code>.
+        </Notice>
+      )}
+      {holdReason && (
+        <Notice tone="warn">
+          {holdReason} {resumeAt && <span className="text-soft">It starts again on {dateTime(resumeAt)}.</span>}
+        </Notice>
+      )}
+      {status === "stopped" && !floor.replay && resting > 0 && (
+        <Notice>
+          No new order is placed while the floor is stopped, but {plural(resting, "resting order")} from before can
+          still fill.
+        </Notice>
+      )}
+      {missed && (
+        <Notice>
+          Missed {plural(missed.count, "round")} from {dateTime(missed.from)} to {dateTime(missed.to)}, while no worker
+          was running. Missed rounds are not made up.
+        </Notice>
+      )}
+    </>
+  );
+}

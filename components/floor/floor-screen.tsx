@@ -1,0 +1,85 @@
+"use client";
+
+import { Users } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useCurves } from "@/components/chart/use-curves";
+import { plural } from "@/components/format";
+import { type Kind, KindFilter } from "@/components/live/kinds";
+import { type FloorStart, useLiveFloor } from "@/components/live/use-live-floor";
+import { adminPath } from "@/components/paths";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import type { Curves } from "@/lib/floor/reports/curves";
+import type { FloorSummary } from "@/lib/floor/reports/report";
+import { FloorBar } from "./floor-bar";
+import { FloorChart } from "./floor-chart";
+import { FloorNotices } from "./floor-notices";
+import { MarketHealthMark } from "./market-health";
+import { TraderColumn } from "./trader-column";
+
+const COLUMNS_AT_A_TIME = 12;
+/** Whole rows where the roster allows: four across on a desktop, two on a tablet, one on a phone. */
+const GRIDS = ["", "", "sm:grid-cols-2", "md:grid-cols-3", "sm:grid-cols-2 xl:grid-cols-4"];
+
+interface FloorScreenProps {
+  start: FloorStart;
+  curves: Curves;
+  floors: FloorSummary[];
+}
+
+export function FloorScreen({ start, curves: firstCurves, floors }: FloorScreenProps): ReactNode {
+  const { floor, logs, lost } = useLiveFloor(start);
+  const [focusId, setFocusId] = useState<string>();
+  const [kinds, setKinds] = useState<Kind[]>([]);
+  const [columns, setColumns] = useState(COLUMNS_AT_A_TIME);
+  const { curves, rangePicker } = useCurves(floor, firstCurves, focusId ? { account: focusId } : {});
+  const { traders } = floor;
+  const hidden = traders.length - columns;
+
+  return (
+    <>
+      <FloorBar floor={floor} floors={floors} lost={lost} />
+      <FloorNotices floor={floor} />
+      <FloorChart floor={floor} curves={curves} drawn={columns} focusId={focusId} onFocus={setFocusId}>
+        {rangePicker}
+      </FloorChart>
+      {traders.length === 0 ? (
+        <Card>
+          <EmptyState
+            icon={<Users />}
+            title="No traders"
+            action={<ButtonLink href={adminPath(floor.name)}>Add a trader</ButtonLink>}
+          >
+            Every trader has left this floor. Their accounts are kept.
+          </EmptyState>
+        </Card>
+      ) : (
+        <div className="-mb-1 flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
+          <p className="flex items-center gap-3 pl-1 font-medium text-muted text-xs">
+            {plural(traders.length, "trader")}
+            <MarketHealthMark floor={floor} />
+          </p>
+          <KindFilter chosen={kinds} onChange={setKinds} />
+        </div>
+      )}
+      <div className={`grid gap-3 ${GRIDS[Math.min(4, traders.length)]}`}>
+        {traders.slice(0, columns).map((trader) => (
+          <TraderColumn
+            key={trader.id}
+            trader={trader}
+            lines={logs[trader.id]}
+            kinds={kinds}
+            curves={curves}
+            status={floor.status}
+          />
+        ))}
+      </div>
+      {hidden > 0 && (
+        <Button className="self-center" onClick={() => setColumns(columns + COLUMNS_AT_A_TIME)}>
+          Show {Math.min(hidden, COLUMNS_AT_A_TIME)} more of {traders.length}
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import { Badge, type Tone } from "@/components/ui/badge";
+import type { FloorView } from "@/lib/floor/reports/floor-view";
+
+function statusOf({ status, holdReason, workerAlive }: FloorView, lost: boolean): [Tone, string] {
+  if (lost) return ["warn", "Reconnecting"];
+  if (status === "finished") return ["accent", "Finished"];
+  if (status === "stopped") return holdReason ? ["warn", "Paused"] : ["neutral", "Stopped"];
+  if (!workerAlive) return ["loss", "No worker"];
+  return holdReason ? ["warn", "Waiting"] : ["gain", "Running"];
+}
+
+/** While the stream is lost, what the floor is doing is not known, and this says so. */
+export function FloorStatus({ floor, lost }: { floor: FloorView; lost: boolean }): ReactNode {
+  const [tone, text] = statusOf(floor, lost);
+  return (
+    <Badge role="status" aria-label="Floor status" tone={tone} dot>
+      {text}
+    </Badge>
+  );
+}

@@ -1,0 +1,44 @@
+"use client";
+
+import { Check, ChevronsUpDown } from "lucide-react";
+import Link from "next/link";
+import { DropdownMenu as Menu } from "radix-ui";
+import type { ReactNode } from "react";
+import { floorPath } from "@/components/paths";
+import type { FloorSummary } from "@/lib/floor/reports/report";
+
+export function FloorSwitcher({ name, floors }: { name: string; floors: FloorSummary[] }): ReactNode {
+  return (
+    <Menu.Root modal={false}>
+      <h1 className="min-w-0">
+        <Menu.Trigger className="-ml-1 flex h-8 max-w-full items-center gap-1.5 rounded-md px-2 font-semibold text-base tracking-tight hover:bg-raised">
+          <span className="max-w-56 truncate">{name}</span>
+          <ChevronsUpDown className="size-3.5 shrink-0 text-muted" />
+        </Menu.Trigger>
+      </h1>
+      <Menu.Content
+        align="start"
+        sideOffset={4}
+        className="z-30 max-h-96 w-72 overflow-y-auto rounded-lg border border-edge bg-surface p-1 shadow-pop outline-none"
+      >
+        {floors.map((floor) => (
+          <Menu.Item key={floor.name} asChild>
+            <Link
+              href={floorPath(floor.name)}
+              prefetch={false}
+              className="flex items-center gap-2 rounded-md px-2.5 py-1.5 outline-none data-highlighted:bg-raised"
+            >
+              <span className="min-w-0 flex-1">
+                <span className="block truncate font-medium">{floor.name}</span>
+                <span className="block truncate text-muted text-xs">
+                  {floor.from ? "Replay" : "Live"} · {floor.market} · {floor.status}
+                </span>
+              </span>
+              {floor.name === name && <Check className="size-3.5 shrink-0" />}
+            </Link>
+          </Menu.Item>
+        ))}
+      </Menu.Content>
+    </Menu.Root>
+  );
+}

@@ -1,0 +1,100 @@
+import Link from "next/link";
+import { memo, type ReactNode } from "react";
+import { dateTime, money, percent, plural, quantity, shortDate, signedMoney } from "@/components/format";
+import { cyclePath, traderPath } from "@/components/paths";
+import { Badge } from "@/components/ui/badge";
+import { Meter } from "@/components/ui/figures";
+import { seatColour } from "@/components/ui/seat";
+import type { EntryView } from "@/lib/floor/reports/entries";
+import type { TraderView } from "@/lib/floor/reports/floor-view";
+
+const ROW = "flex h-6 items-center gap-2 px-4 text-xs";
+
+function Heading({ title, href, children }: { title: string; href: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="flex h-8 items-center justify-between gap-2 px-4 pt-1 text-xs">
+      <h3 className="font-medium">{title}</h3>
+      <Link href={href} prefetch={false} className="truncate rounded text-muted hover:text-ink">
+        {children}
+      </Link>
+    </div>
+  );
+}
+
+function Transaction({ entry }: { entry: EntryView }): ReactNode {
+  const content = (
+    <>
+      <span className="w-10 shrink-0 whitespace-nowrap text-muted">{shortDate(entry.at)}</span>
+      <span className="flex-1 truncate">{entry.text}</span>
+      {entry.kind !== "split" && <span className="text-muted">{signedMoney(entry.cash)}</span>}
+    </>
+  );
+  const title = [dateTime(entry.at), entry.text, entry.cycleId && entry.note].filter(Boolean).join("\n");
+  return entry.cycleId ? (
+    <Link
+      href={cyclePath(entry.cycleId, entry.spanId)}
+      prefetch={false}
+      title={title}
+      className={`${ROW} -outline-offset-2 hover:bg-raised`}
+    >
+      {content}
+    </Link>
+  ) : (
+    <p className={ROW} title={title}>
+      {content}
+    </p>
+  );
+}
+
+/** Rows are keyed by their place, and lists have a fixed height: new figures replace old ones and nothing moves. */
+export const TraderBooks = memo(function TraderBooks({ trader }: { trader: TraderView }): ReactNode {
+  const { id, holdings, entries, value, cash, openOrders, staleCount } = trader;
+  const cashRow = {
+    symbol: "Cash",
+    quantity: "",
+    value: cash,
+    stale: false,
+    weightPct: (100 * Number(cash)) / (Number(value) || 1),
+  };
+  return (
+    <>
+      <Heading title="Holdings" href={`${traderPath(id)}?tab=holdings`}>
+        {staleCount > 0 && <span className="text-warn">{staleCount} stale · </span>}
+        {plural(trader.holdingCount, "position")}
+      </Heading>
+      <ul aria-label={`${trader.name}'s holdings`} className="h-38 border-b">
+        {[...holdings, cashRow].map((holding, place) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: see above.
+          <li key={place} className={ROW}>
+            <span className={`w-12 shrink-0 truncate ${holding === cashRow ? "text-muted" : "font-medium"}`}>
+              {holding.symbol}
+            </span>
+            <span className="flex-1 truncate text-muted">
+              {holding.stale ? <Badge tone="warn">Stale</Badge> : holding.quantity && quantity(holding.quantity)}
+            </span>
+            <Meter
+              label={`Weight of ${holding.symbol}`}
+              share={holding.weightPct / 100}
+              colour={holding === cashRow ? "var(--color-muted)" : seatColour(trader.seat)}
+              className="w-12"
+            />
+            <span className="w-10 text-right text-muted">{percent(holding.weightPct)}</span>
+            <span className="min-w-17 text-right">{money(holding.value)}</span>
+          </li>
+        ))}
+      </ul>
+      <Heading title="Transactions" href={`${traderPath(id)}?tab=${openOrders > 0 ? "orders" : "ledger"}`}>
+        {openOrders > 0 && <span className="text-accent">{plural(openOrders, "resting order")} · </span>}
+        {plural(trader.fills, "fill")}
+      </Heading>
+      <ul aria-label={`${trader.name}'s transactions`} className="h-32">
+        {entries.map((entry, place) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: see above.
+          <li key={place}>
+            <Transaction entry={entry} />
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+});

@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import type { Line } from "@/lib/traces/lines";
+
+export type Kind = Line["kind"];
+
+const KINDS: Kind[] = ["trace", "agent", "tool", "model", "response", "account"];
+
+export function kindColour(kind: Kind): string {
+  return `var(--color-kind-${kind})`;
+}
+
+interface KindFilterProps {
+  /** With none chosen, every kind shows. */
+  chosen: Kind[];
+  onChange(chosen: Kind[]): void;
+}
+
+export function KindFilter({ chosen, onChange }: KindFilterProps): ReactNode {
+  const chip =
+    "flex h-6 items-center gap-1.5 rounded-md px-1.5 text-muted text-xs capitalize hover:text-ink aria-pressed:bg-raised aria-pressed:text-ink";
+  return (
+    <fieldset aria-label="Kinds of log line to show" className="flex min-w-0 flex-wrap gap-0.5">
+      <button type="button" className={chip} aria-pressed={chosen.length === 0} onClick={() => onChange([])}>
+        All
+      </button>
+      {KINDS.map((kind) => (
+        <button
+          key={kind}
+          type="button"
+          className={chip}
+          aria-pressed={chosen.includes(kind)}
+          onClick={() => onChange(chosen.includes(kind) ? chosen.filter((other) => other !== kind) : [...chosen, kind])}
+        >
+          <span className="size-1.5 rounded-xs" style={{ background: kindColour(kind) }} />
+          {kind}
+        </button>
+      ))}
+    </fieldset>
+  );
+}

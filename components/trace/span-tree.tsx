@@ -1,0 +1,122 @@
+"use client";
+
+import clsx from "clsx";
+import { ChevronRight } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { moveFocus } from "@/components/arrow-keys";
+import { duration } from "@/components/format";
+import { Badge } from "@/components/ui/badge";
+import type { TreeRow } from "@/lib/traces/tree";
+import { SpanIcon, spanColour } from "./span-look";
+
+const COLUMNS =
+  "grid grid-cols-[minmax(0,3fr)_minmax(0,1fr)_4rem] gap-3 pr-4 sm:grid-cols-[minmax(0,5fr)_minmax(0,4fr)_4.5rem]";
+const INDENT_PX = 16;
+const MAX_INDENTS = 8;
+
+interface SpanTreeProps {
+  rows: TreeRow[];
+  selectedId: string;
+  onSelect(id: string): void;
+  /** What a span did, by its id, such as the trade that it made. */
+  notes: Record<string, string>;
+}
+
+function unfolded(rows: TreeRow[], folded: Set<string>): TreeRow[] {
+  let hiddenBelow = Number.POSITIVE_INFINITY;
+  return rows.filter(({ id, depth }) => {
+    if (depth > hiddenBelow) return false;
+    hiddenBelow = folded.has(id) ? depth : Number.POSITIVE_INFINITY;
+    return true;
+  });
+}
+
+export function SpanTree({ rows, selectedId, onSelect, notes }: SpanTreeProps): ReactNode {
+  const tree = useRef<HTMLDivElement>(null);
+  const [folded, setFolded] = useState(new Set<string>());
+  const start = Math.min(...rows.map((row) => row.startedAt));
+  const end = Math.max(start + 1, ...rows.map((row) => row.endedAt ?? row.startedAt));
+  const share = (ms: number): string => `${(100 * ms) / (end - start)}%`;
+
+  // A link to a span deep in a long trace opens on it.
+  useEffect(() => {
+    const row = tree.current?.querySelector<HTMLElement>("[aria-selected=true]");
+    if (row) tree.current?.scrollTo({ top: row.offsetTop - tree.current.clientHeight / 2 });
+  }, []);
+
+  function fold(id: string, shut: boolean): void {
+    setFolded(new Set(shut ? [...folded, id] : [...folded].filter((other) => other !== id)));
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    if (event.key === "ArrowLeft" || event.key === "ArrowRight") fold(selectedId, event.key === "ArrowLeft");
+    else moveFocus(event, "[role=treeitem]");
+  }
+
+  return (
+    <>
+      <div className={clsx(COLUMNS, "h-11 shrink-0 items-center border-b pl-4 text-muted text-xs")}>
+        <h2 className="font-medium text-ink text-sm">Trace</h2>
+        <span className="flex justify-between max-sm:invisible">
+          <span>0</span>
+          <span>{duration(end - start)}</span>
+        </span>
+        <span className="text-right">Time</span>
+      </div>
+      <div ref={tree} role="tree" aria-label="Spans" className="relative overflow-y-auto py-1" onKeyDown={onKeyDown}>
+        {unfolded(rows, folded).map((row) => (
+          <div
+            key={row.id}
+            role="treeitem"
+            aria-level={row.depth + 1}
+            aria-selected={row.id === selectedId}
+            aria-expanded={row.children > 0 ? !folded.has(row.id) : undefined}
+            tabIndex={row.id === selectedId ? 0 : -1}
+            onFocus={() => onSelect(row.id)}
+            className={clsx(
+              COLUMNS,
+              "h-8 cursor-pointer items-center pl-2 -outline-offset-2 hover:bg-raised/60 aria-selected:bg-raised aria-selected:shadow-[inset_2px_0_var(--color-accent)]",
+            )}
+          >
+            <span
+              className="flex items-center gap-1.5"
+              style={{ paddingLeft: Math.min(row.depth, MAX_INDENTS) * INDENT_PX }}
+            >
+              <ChevronRight
+                onClick={() => fold(row.id, !folded.has(row.id))}
+                className={clsx(
+                  "box-content size-3 shrink-0 p-0.5 text-muted",
+                  row.children === 0 && "invisible",
+                  !folded.has(row.id) && "rotate-90",
+                )}
+              />
+              <SpanIcon span={row} />
+              <span className="sr-only">{row.kind}</span>
+              <span className="truncate">
+                {row.name}
+                {notes[row.id] && <span className="ml-2 text-muted text-xs">{notes[row.id]}</span>}
+              </span>
+              {row.failed && <Badge tone="loss">Error</Badge>}
+            </span>
+            <span className="relative h-full bg-[linear-gradient(to_right,var(--color-line)_1px,transparent_1px)] bg-size-[25%_100%] shadow-[1px_0_var(--color-line)]">
+              <span
+                className={clsx(
+                  "absolute top-3 h-2 min-w-0.5 rounded-xs opacity-85",
+                  row.endedAt === null && "motion-safe:animate-pulse",
+                )}
+                style={{
+                  left: share(row.startedAt - start),
+                  width: share((row.endedAt ?? end) - row.startedAt),
+                  background: spanColour(row),
+                }}
+              />
+            </span>
+            <span className="whitespace-nowrap text-right text-muted text-xs">
+              {row.endedAt === null ? "running" : duration(row.endedAt - row.startedAt)}
+            </span>
+          </div>
+        ))}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,83 @@
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { cost, count, dateTime, duration } from "@/components/format";
+import { cyclePath, floorPath, traderPath } from "@/components/paths";
+import { Badge } from "@/components/ui/badge";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Stat, Stats } from "@/components/ui/figures";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import type { CycleView } from "@/lib/floor/reports/cycle-view";
+import type { TreeRow } from "@/lib/traces/tree";
+import { StatusBadge } from "./status-badge";
+
+function Neighbour({ id, label, children }: { id?: string; label: string; children: ReactNode }): ReactNode {
+  return id ? (
+    <ButtonLink href={cyclePath(id)} aria-label={label}>
+      {children}
+    </ButtonLink>
+  ) : (
+    <Button disabled aria-label={label}>
+      {children}
+    </Button>
+  );
+}
+
+export function CycleSummary({ cycle, rows }: { cycle: CycleView; rows: TreeRow[] }): ReactNode {
+  const { floor, trader, status, startedAt, endedAt, appraisal, error, flag } = cycle;
+  const total = (figure: "inputTokens" | "outputTokens" | "cost"): number =>
+    rows.reduce((sum, row) => (row.depth === 0 ? sum + row[figure] : sum), 0);
+  const calls = (kind: TreeRow["kind"]): string => count(rows.filter((row) => row.kind === kind).length);
+  return (
+    <>
+      <PageHeader
+        trail={[
+          { label: floor.name, href: floorPath(floor.name) },
+          { label: trader.name, href: traderPath(cycle.traderId) },
+        ]}
+        title={`Round ${cycle.round}`}
+        badges={
+          <>
+            <StatusBadge status={status} />
+            <Badge className="capitalize">{cycle.mode}</Badge>
+            <Badge className="max-w-full font-mono">
+              <span className="truncate">{cycle.model}</span>
+            </Badge>
+          </>
+        }
+      >
+        <span className="mr-1 text-muted">{dateTime(cycle.at)}</span>
+        <Neighbour id={cycle.previousId} label="Previous cycle">
+          <ChevronLeft />
+        </Neighbour>
+        <Neighbour id={cycle.nextId} label="Next cycle">
+          <ChevronRight />
+        </Neighbour>
+      </PageHeader>
+      {error && <Notice tone={status === "failed" ? "loss" : "warn"}>{error}</Notice>}
+      {flag && <Notice tone="warn">{flag}</Notice>}
+      <Card>
+        <Stats>
+          <Stat label="Took">{endedAt ? duration(endedAt.getTime() - startedAt.getTime()) : "Not ended"}</Stat>
+          <Stat label="Orders">{count(cycle.orders.length)}</Stat>
+          {rows.length > 0 && (
+            <>
+              <Stat label="Tool calls">{calls("tool")}</Stat>
+              <Stat label="Model calls">{calls("model")}</Stat>
+              <Stat label="Tokens in">{count(total("inputTokens"))}</Stat>
+              <Stat label="Tokens out">{count(total("outputTokens"))}</Stat>
+              <Stat label="Model cost">{cost(total("cost") / 1e6)}</Stat>
+            </>
+          )}
+        </Stats>
+        {appraisal && (
+          <div className="flex gap-x-4 border-t px-4 py-3 max-sm:flex-col">
+            <h2 className="shrink-0 text-muted text-xs leading-5">Appraisal</h2>
+            <p className="wrap-anywhere whitespace-pre-wrap text-soft">{appraisal}</p>
+          </div>
+        )}
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,112 @@
+"use client";
+
+import clsx from "clsx";
+import { Brain } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Field, Select } from "@/components/ui/field";
+import type { Graph } from "@/lib/memory/graph";
+
+const MAX_NODES = 22;
+const MAX_LABEL_CHARS = 16;
+const [WIDTH, HEIGHT, RADIUS_X, RADIUS_Y] = [560, 380, 165, 160];
+
+/** The chosen entity in the middle, and around it its neighbours first and then what was written last. */
+function layOut({ entities, relations }: Graph, centre: string): Map<string, { x: number; y: number }> {
+  const neighbours = relations.flatMap(({ from, to }) => (from === centre ? to : to === centre ? from : []));
+  const ring = [...new Set([centre, ...neighbours, ...entities.map(({ name }) => name)])].slice(1, MAX_NODES + 1);
+  const places = new Map([[centre, { x: 0, y: 0 }]]);
+  const perSide = Math.ceil(ring.length / 2);
+  for (const [index, name] of ring.entries()) {
+    // Evenly spaced in height on two arcs, so that no label runs into the next.
+    const height = (2 * Math.floor(index / 2) + 1) / perSide - 1;
+    const reach = Math.sqrt(1 - 0.8 * height ** 2) * (index % 2 === 0 ? 1 : -1);
+    places.set(name, { x: Math.round(RADIUS_X * reach), y: Math.round(RADIUS_Y * height) });
+  }
+  return places;
+}
+
+export function MemoryGraph({ graph, colour }: { graph: Graph; colour: string }): ReactNode {
+  const [chosen, setChosen] = useState<string>();
+  const entity = graph.entities.find(({ name }) => name === chosen) ?? graph.entities[0];
+  if (!entity) {
+    return (
+      <EmptyState icon={<Brain />} title="Nothing remembered">
+        A model's researcher keeps what it learns here, from one cycle to the next. Rules keep no memory.
+      </EmptyState>
+    );
+  }
+  const places = layOut(graph, entity.name);
+  const own = graph.relations.filter(({ from, to }) => from === entity.name || to === entity.name);
+  return (
+    <div className="grid md:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+      {/* The picture repeats what the list beside it offers to keyboards and screen readers. */}
+      <svg aria-hidden="true" viewBox={`${-WIDTH / 2} ${-HEIGHT / 2} ${WIDTH} ${HEIGHT}`} className="max-h-112 w-full">
+        {graph.relations.map((relation) => {
+          const [from, to] = [places.get(relation.from), places.get(relation.to)];
+          const stroke = own.includes(relation) ? colour : "var(--color-edge)";
+          return (
+            from &&
+            to && (
+              <path
+                key={JSON.stringify(relation)}
+                d={`M${from.x} ${from.y}Q${(from.x + to.x) / 4} ${(from.y + to.y) / 4} ${to.x} ${to.y}`}
+                fill="none"
+                stroke={stroke}
+              />
+            )
+          );
+        })}
+        {[...places].map(([name, { x, y }]) => {
+          const near = x === 0 || own.some(({ from, to }) => from === name || to === name);
+          return (
+            <g
+              key={name}
+              transform={`translate(${x} ${y})`}
+              className="cursor-pointer"
+              onPointerDown={() => setChosen(name)}
+            >
+              <circle
+                r={x === 0 ? 8 : 5}
+                fill={near ? colour : "var(--color-muted)"}
+                className="stroke-2 stroke-surface"
+              />
+              <text
+                x={Math.sign(x) * 10}
+                y={x === 0 ? 24 : 4}
+                textAnchor={x === 0 ? "middle" : x > 0 ? "start" : "end"}
+                className={clsx(
+                  "stroke-4 stroke-surface text-xs [paint-order:stroke]",
+                  near ? "fill-ink" : "fill-muted",
+                )}
+              >
+                {[...name].length > MAX_LABEL_CHARS ? `${[...name].slice(0, MAX_LABEL_CHARS - 1).join("")}…` : name}
+              </text>
+            </g>
+          );
+        })}
+      </svg>
+      <div className="wrap-anywhere flex flex-col gap-3 p-4 max-md:border-t md:border-l">
+        <Field label={`Entity (${graph.entities.length})`} hint={entity.entityType}>
+          <Select value={entity.name} onChange={(event) => setChosen(event.target.value)}>
+            {graph.entities.map(({ name }) => (
+              <option key={name}>{name}</option>
+            ))}
+          </Select>
+        </Field>
+        <ul aria-label="Observations" className="list-disc space-y-1 pl-4 text-soft marker:text-edge">
+          {entity.observations.map((text) => (
+            <li key={text}>{text}</li>
+          ))}
+        </ul>
+        <ul aria-label="Relations" className="space-y-1 border-t pt-3 text-xs empty:hidden">
+          {own.map((relation) => (
+            <li key={JSON.stringify(relation)}>
+              {relation.from} <span className="text-muted">{relation.relationType}</span> {relation.to}
+            </li>
+          ))}
+        </ul>
+      </div>
+    </div>
+  );
+}

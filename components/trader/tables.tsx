@@ -1,0 +1,239 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { cost, count, date, dateTime, money, percent, price, quantity, signedMoney, time } from "@/components/format";
+import { cyclePath, traderPath } from "@/components/paths";
+import { Badge } from "@/components/ui/badge";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Signed } from "@/components/ui/figures";
+import { Table } from "@/components/ui/table";
+import type { Cycle, Tally } from "@/lib/db/generated/client";
+import type { EntryView } from "@/lib/floor/reports/entries";
+import type { Holding, Standing } from "@/lib/floor/reports/standings";
+import type { OrderView, Push } from "@/lib/floor/reports/trader-lists";
+import { StatusBadge } from "./status-badge";
+
+function When({ at }: { at: Date | string }): ReactNode {
+  return (
+    <span className="text-soft">
+      {date(at)} <span className="text-muted">{time(at)}</span>
+    </span>
+  );
+}
+
+function ToTrace({
+  cycleId,
+  spanId,
+  children,
+}: {
+  cycleId: string | null;
+  spanId?: string | null;
+  children: ReactNode;
+}): ReactNode {
+  if (!cycleId) return children;
+  return (
+    <Link href={cyclePath(cycleId, spanId)} prefetch={false} className="link">
+      {children}
+    </Link>
+  );
+}
+
+export function HoldingsTable({ rows }: { rows: Holding[] }): ReactNode {
+  const stale = (row: Holding): ReactNode =>
+    row.stale && (
+      <Badge tone="warn" className="ml-2">
+        Stale since {date(row.pricedAt)}
+      </Badge>
+    );
+  return (
+    <Table
+      label="Holdings"
+      rows={rows}
+      rowKey={(row) => row.symbol}
+      empty={<EmptyState title="All in cash">It holds no shares.</EmptyState>}
+      columns={[
+        {
+          header: "Symbol",
+          cell: (row) => (
+            <span className="font-medium">
+              {row.symbol}
+              {stale(row)}
+            </span>
+          ),
+        },
+        { header: "Shares", numeric: true, cell: (row) => quantity(row.quantity) },
+        { header: "Average cost", numeric: true, cell: (row) => price(Number(row.cost) / Number(row.quantity)) },
+        {
+          header: "Price",
+          numeric: true,
+          cell: (row) => <span title={dateTime(row.pricedAt)}>{price(row.price)}</span>,
+        },
+        { header: "Value", numeric: true, cell: (row) => money(row.value) },
+        { header: "Weight", numeric: true, cell: (row) => percent(row.weightPct) },
+        { header: "Unrealised", numeric: true, cell: (row) => <Signed value={row.unrealised} unit="usd" /> },
+      ]}
+    />
+  );
+}
+
+export function CyclesTable({ rows }: { rows: Cycle[] }): ReactNode {
+  const appraisal = ({ appraisal, error, flag }: Cycle): ReactNode => (
+    <>
+      <span className={`line-clamp-3 ${error ? "text-loss" : "text-soft"}`}>{error ?? appraisal}</span>
+      {flag && <span className="text-warn text-xs">{flag}</span>}
+    </>
+  );
+  return (
+    <Table
+      label="Cycles"
+      rows={rows}
+      rowKey={(row) => row.id}
+      empty={
+        <EmptyState title="No cycles yet">Each round that it trades in is listed here, with its appraisal.</EmptyState>
+      }
+      columns={[
+        { header: "Cycle", cell: (row) => <ToTrace cycleId={row.id}>Round {row.round}</ToTrace> },
+        { header: "When (ET)", cell: (row) => <When at={row.at} /> },
+        { header: "Mode", cell: (row) => <span className="text-soft capitalize">{row.mode}</span> },
+        { header: "Status", cell: (row) => <StatusBadge status={row.status} /> },
+        { header: "Appraisal", prose: true, cell: appraisal },
+      ]}
+    />
+  );
+}
+
+export function OrdersTable({ rows }: { rows: OrderView[] }): ReactNode {
+  const story = (row: OrderView): ReactNode => (
+    <>
+      <p className="text-soft">{row.rationale}</p>
+      <p className="text-muted text-xs">
+        {row.outcome} {row.status === "open" && `Expires ${dateTime(row.expiresAt)}.`}
+      </p>
+    </>
+  );
+  return (
+    <Table
+      label="Orders"
+      rows={rows}
+      rowKey={(row) => row.id}
+      empty={<EmptyState title="No orders yet">Every order is listed here, also those that were refused.</EmptyState>}
+      columns={[
+        { header: "Placed (ET)", cell: (row) => <When at={row.placedAt} /> },
+        {
+          header: "Order",
+          cell: (row) => (
+            <p className="first-letter:uppercase">
+              <ToTrace {...row}>{row.text}</ToTrace>
+            </p>
+          ),
+        },
+        { header: "Status", cell: (row) => <StatusBadge status={row.status} /> },
+        { header: "Reason and outcome", prose: true, cell: story },
+      ]}
+    />
+  );
+}
+
+export function LedgerTable({ rows }: { rows: EntryView[] }): ReactNode {
+  return (
+    <Table
+      label="Ledger"
+      rows={rows}
+      rowKey={(row) => row.id}
+      columns={[
+        { header: "When (ET)", cell: (row) => <When at={row.at} /> },
+        { header: "Entry", prose: true, cell: (row) => <ToTrace {...row}>{row.text}</ToTrace> },
+        {
+          header: "Costs",
+          numeric: true,
+          cell: (row) => Number(row.fees) > 0 && <span className="text-muted">{cost(row.fees)}</span>,
+        },
+        { header: "Cash", numeric: true, cell: (row) => signedMoney(row.cash) },
+      ]}
+    />
+  );
+}
+
+export function PushesTable({ rows }: { rows: Push[] }): ReactNode {
+  const delivery = ({ deliveries, send }: Push): ReactNode =>
+    deliveries.length === 0 ? (
+      <span className="text-muted">{send ? "Not sent" : "Replays send none"}</span>
+    ) : (
+      deliveries.map(({ channel, status, error }) => (
+        <Badge
+          key={channel}
+          tone={status === "failed" ? "loss" : "neutral"}
+          title={error ?? undefined}
+          className="mr-1"
+        >
+          {channel}: {status}
+        </Badge>
+      ))
+    );
+  return (
+    <Table
+      label="Pushes"
+      rows={rows}
+      rowKey={(row) => row.id}
+      empty={<EmptyState title="No pushes yet">What it tells you after trading is listed here.</EmptyState>}
+      columns={[
+        { header: "Written (ET)", cell: (row) => <When at={row.createdAt} /> },
+        { header: "Message", prose: true, cell: (row) => <span className="text-soft">{row.message}</span> },
+        { header: "Delivery", cell: delivery },
+      ]}
+    />
+  );
+}
+
+export function ReliabilityTable({ rows }: { rows: Tally[] }): ReactNode {
+  const outOf = (part: number, whole: number): ReactNode => (
+    <>
+      {count(part)} <span className="text-muted">of {count(whole)}</span>
+    </>
+  );
+  return (
+    <Table
+      label="Reliability"
+      rows={rows}
+      rowKey={(row) => row.model}
+      empty={<EmptyState title="No cycle has ended yet">Each model that it runs on gets a row here.</EmptyState>}
+      columns={[
+        { header: "Model", cell: (row) => <code className="text-xs">{row.model}</code> },
+        {
+          header: "Completed",
+          numeric: true,
+          cell: (row) => outOf(row.completed, row.completed + row.failed + row.interrupted),
+        },
+        { header: "Failed", numeric: true, cell: (row) => count(row.failed) },
+        { header: "Interrupted", numeric: true, cell: (row) => count(row.interrupted) },
+        { header: "Orders refused", numeric: true, cell: (row) => outOf(row.ordersRefused, row.orders) },
+        { header: "Bad tool calls", numeric: true, cell: (row) => outOf(row.badToolCalls, row.toolCalls) },
+      ]}
+    />
+  );
+}
+
+export function AccountsTable({ rows }: { rows: Standing[] }): ReactNode {
+  const name = ({ account }: Standing): ReactNode => (
+    <Link href={`${traderPath(account.traderId)}?account=${account.id}`} prefetch={false} className="link">
+      {date(account.openedAt)} to {account.archivedAt ? date(account.archivedAt) : "now"}
+    </Link>
+  );
+  return (
+    <Table
+      label="Accounts"
+      rows={rows}
+      rowKey={(row) => row.account.id}
+      columns={[
+        { header: "Account", cell: name },
+        {
+          header: "Status",
+          cell: (row) => (row.account.archivedAt ? <Badge>Archived</Badge> : <Badge tone="gain">In use</Badge>),
+        },
+        { header: "Fills", numeric: true, cell: (row) => count(row.report.fills) },
+        { header: "Value", numeric: true, cell: (row) => money(row.report.value) },
+        { header: "Profit", numeric: true, cell: (row) => <Signed value={row.report.profit} unit="usd" /> },
+        { header: "Return", numeric: true, cell: (row) => <Signed value={row.report.returnPct} unit="pct" /> },
+      ]}
+    />
+  );
+}

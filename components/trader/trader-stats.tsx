@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import { cost, money, plural, signedPercent } from "@/components/format";
+import { Card } from "@/components/ui/card";
+import { Signed, Stat, Stats } from "@/components/ui/figures";
+import { toDecimal } from "@/lib/domain/money";
+import type { TraderPage } from "@/lib/floor/reports/trader-view";
+
+function spendNote({ spend, report }: TraderPage): string {
+  if (report.model.startsWith("rule/") || !spend) return "A rule calls no model";
+  const of = (spent: bigint, cap: bigint): string => `${cost(toDecimal(spent))} of ${money(toDecimal(cap))}`;
+  if (spend.usdPerDay !== undefined) return `${of(spend.today, spend.usdPerDay)} today`;
+  return spend.usdTotal === undefined
+    ? `${cost(toDecimal(spend.today))} today`
+    : `${of(spend.total, spend.usdTotal)} in all`;
+}
+
+export function TraderStats({ page }: { page: TraderPage }): ReactNode {
+  const { report } = page;
+  return (
+    <Card>
+      <Stats>
+        <Stat label="Value" note={`${money(report.netDeposits)} paid in`}>
+          {money(report.value)}
+        </Stat>
+        <Stat label="Return" note="Time-weighted">
+          <Signed value={report.returnPct} unit="pct" />
+        </Stat>
+        <Stat label="Profit" note="The next three, added">
+          <Signed value={report.profit} unit="usd" />
+        </Stat>
+        <Stat label="Realised" note={plural(page.account.sales, "sale")}>
+          <Signed value={report.realised} unit="usd" />
+        </Stat>
+        <Stat label="Unrealised" note={plural(report.holdings.length, "position")}>
+          <Signed value={report.unrealised} unit="usd" />
+        </Stat>
+        <Stat label="Dividends" note="Paid as cash">
+          {money(report.dividends)}
+        </Stat>
+        <Stat label="Trading costs" note={`On ${plural(report.fills, "fill")}`}>
+          {money(report.costsPaid)}
+        </Stat>
+        <Stat label="Max drawdown" note="Peak to trough">
+          {signedPercent(report.maxDrawdownPct)}
+        </Stat>
+        <Stat label="Model cost" note={spendNote(page)}>
+          {cost(report.modelCostUsd)}
+        </Stat>
+      </Stats>
+    </Card>
+  );
+}

@@ -1,0 +1,189 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import AxeBuilder from "@axe-core/playwright";
+import pg from "pg";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { useBrowser } from "@/tests/support/browser";
+import { type Product, startProduct } from "@/tests/support/product";
+
+const WAIT = { timeout: 30_000 };
+const NAMES = ["Warren", "George", "Ray", "Kathy"];
+const browser = useBrowser();
+let product: Product;
+
+beforeAll(async () => {
+  product = await startProduct();
+});
+afterAll(() => product?.stop());
+
+async function open(url, options?) {
+  const opened = await browser.open(url, options);
+  onTestFinished(() => opened.page.context().close());
+  return opened;
+}
+
+const report = async () => (await product.api("/api/floors/demo")).json();
+const statusOf = (page) => () => page.getByRole("status", { name: "Floor status" }).textContent();
+const logOf = (page, name) => page.getByRole("log", { name: `${name}'s log` });
+const lineIds = (log) => log.locator("[data-line]").evaluateAll((rows) => rows.map((row) => Number(row.dataset.line)));
+
+async function violations(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+}
+
+test("the demo fills by itself, and all four values and logs show without scrolling", async () => {
+  const { page, errors } = await open(product.url);
+  await expect.poll(() => page.locator(".recharts-line-curve").count(), WAIT).toBe(5);
+  await page.getByText("Simulated prices").waitFor();
+  await page.getByText("Fixed rules, no models").waitFor();
+  for (const name of NAMES) {
+    const column = page.getByRole("region", { name, exact: true });
+    await expect.poll(() => column.locator("[data-value]").textContent(), WAIT).not.toBe("$10,000.00");
+    await logOf(page, name).locator("[data-line]").first().waitFor();
+    const box = await logOf(page, name).boundingBox();
+    expect(box.y + box.height).toBeLessThanOrEqual(900);
+  }
+  expect(errors).toEqual([]);
+});
+
+test("a transaction, and a marker on the chart, open the span that made the trade", async () => {
+  const { page, errors } = await open(product.url);
+  const selected = () => page.getByRole("treeitem", { selected: true }).textContent();
+  await page.getByRole("list", { name: "Ray's transactions" }).getByRole("link").first().click();
+  await expect.poll(selected, WAIT).toMatch(/(buy|sell)_shares(Bought|Sold)/);
+  await page.getByRole("region", { name: "Span" }).getByText("rationale").waitFor();
+
+  await page.getByRole("treeitem", { selected: true }).press("ArrowUp");
+  const above = await selected();
+  await page.reload();
+  expect(await selected()).toBe(above);
+
+  await page.goto(product.url);
+  await page.getByRole("list", { name: "Ranking" }).getByRole("button", { name: /Ray/ }).click();
+  await page
+    .getByRole("link", { name: /open its trace/ })
+    .first()
+    .press("Enter");
+  await expect.poll(selected, WAIT).toMatch(/(buy|sell)_shares/);
+  expect(errors).toEqual([]);
+});
+
+test("a log holds still under the pointer, and filters by kind", async () => {
+  const { page } = await open(product.url);
+  const log = logOf(page, "Ray");
+  await expect
+    .poll(async () => {
+      await page.mouse.move(0, 0);
+      await log.hover();
+      return page
+        .getByRole("button", { name: /^\d+ new$/ })
+        .waitFor({ timeout: 5000 })
+        .then(() => true);
+    }, WAIT)
+    .toBe(true);
+  const held = await lineIds(log);
+  const { rounds } = await report();
+  await expect.poll(async () => (await report()).rounds, WAIT).toBeGreaterThan(rounds);
+  expect(await lineIds(log)).toEqual(held);
+
+  await page.getByRole("button", { name: "trace", exact: true }).click();
+  expect((await lineIds(log)).at(-1)).toBeGreaterThan(held.at(-1));
+  expect(new Set(await log.locator("[data-line] a > :first-child").allTextContents())).toEqual(new Set(["trace"]));
+});
+
+test("after the connection is cut, the screen says so, and then has every line once", async () => {
+  const sockets = new Set<any>();
+  let cut = false;
+  const relay = createServer((client) => {
+    if (cut) return client.destroy();
+    const server = connect(Number(new URL(product.url).port), "127.0.0.1");
+    for (const socket of [client, server]) sockets.add(socket.on("error", () => {}));
+    client.pipe(server).pipe(client);
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void relay.close());
+  const { page } = await open(`http://127.0.0.1:${(relay.address() as any).port}`);
+  const log = logOf(page, "Ray");
+  const rendered = await lineIds(log);
+  await expect.poll(async () => (await lineIds(log)).length, WAIT).toBeGreaterThan(rendered.length);
+
+  cut = true;
+  for (const socket of sockets) socket.destroy();
+  await expect.poll(statusOf(page), WAIT).toBe("Reconnecting");
+  const before = await lineIds(log);
+  const { rounds } = await report();
+  await expect.poll(async () => (await report()).rounds, WAIT).toBeGreaterThan(rounds + 1);
+  cut = false;
+  await expect.poll(statusOf(page), WAIT).toBe("Running");
+  await expect.poll(async () => (await lineIds(log)).at(-1), WAIT).toBeGreaterThan(before.at(-1));
+
+  const shown = await lineIds(log);
+  const database = new pg.Client(product.databaseUrl);
+  await database.connect();
+  onTestFinished(() => database.end());
+  const stored = await database.query(
+    `SELECT line.id::int FROM "LogLine" line JOIN "Trader" trader ON trader.id = "traderId"
+     WHERE trader.name = 'Ray' AND line.id BETWEEN $1 AND $2 ORDER BY line.id`,
+    [shown[0], shown.at(-1)],
+  );
+  expect(shown).toEqual(stored.rows.map(({ id }) => id));
+});
+
+test("Stop asks a visitor to sign in and then stops the floor, and Start sets it going again", async () => {
+  const { page } = await open(product.url, { reducedMotion: "reduce" });
+  await page.locator(".recharts-line-curve").first().waitFor({ state: "attached" });
+  await page.getByRole("button", { name: "Stop" }).click();
+  await page.getByLabel("Admin token").fill("a guess");
+  await page.keyboard.press("Enter");
+  await page.getByText("That is not the admin token").waitFor();
+  expect((await report()).status).toBe("running");
+  await page.getByLabel("Admin token").fill(product.token);
+  await page.keyboard.press("Enter");
+  await expect.poll(statusOf(page), WAIT).toBe("Stopped");
+
+  const stopped = await report();
+  expect(stopped.status).toBe("stopped");
+  const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
+  const values = stopped.traders.map(({ value }) => dollars.format(value));
+  await expect.poll(() => page.locator("[data-value]").allTextContents(), WAIT).toEqual(values);
+
+  await page.getByRole("button", { name: "Start" }).click();
+  await expect.poll(statusOf(page), WAIT).toBe("Running");
+  await expect.poll(async () => (await report()).rounds, WAIT).toBeGreaterThan(stopped.rounds);
+});
+
+test("under another host's name nothing can be read until the sign-in link is opened", async () => {
+  const headers = { "x-forwarded-host": "floor.example" };
+  for (const path of ["/", "/floors/demo?_rsc=1", "/api/floors/demo", "/api/floors/demo/events", "/api/health"]) {
+    const response = await fetch(product.url + path, { headers: { ...headers, rsc: "1" }, redirect: "manual" });
+    expect(response.status).toBe(path.startsWith("/api") ? 401 : 307);
+  }
+  const { page } = await open(`${product.url}/floors/demo`, { extraHTTPHeaders: headers });
+  await page.getByRole("heading", { name: "Sign in" }).waitFor();
+  expect(await violations(page)).toEqual([]);
+  await page.goto(product.signInUrl);
+  await logOf(page, "Ray").waitFor();
+  expect(page.url()).not.toContain(product.token);
+});
+
+test.each([
+  { colorScheme: "dark", viewport: { width: 1440, height: 900 } },
+  { colorScheme: "light", viewport: { width: 390, height: 844 } },
+])("in $colorScheme at $viewport.width px no screen breaks an axe rule or overflows", async (options) => {
+  await product.api("/api/floors/demo/stop", { method: "POST" });
+  const { page, errors } = await open(product.url, options);
+  async function check() {
+    expect(await violations(page)).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(options.viewport.width);
+  }
+  await page.locator(".recharts-line-curve").first().waitFor({ state: "attached" });
+  await check();
+  await page.getByRole("link", { name: "Ray", exact: true }).click();
+  await page.getByRole("button", { name: "Books agree" }).waitFor();
+  await check();
+  await page.getByRole("link", { name: "Round 1", exact: true }).click();
+  await page.getByRole("tree").waitFor();
+  await check();
+  expect(errors).toEqual([]);
+});
