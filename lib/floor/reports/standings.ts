@@ -1,5 +1,5 @@
-import { db } from "@/lib/db/client";
-import type { Prisma } from "@/lib/db/generated/client";
+import { db, type Tx } from "@/lib/db/client";
+import type { Account, Position, Prisma, Tally, Trader } from "@/lib/db/generated/client";
 import type { TraderSpec } from "@/lib/domain/floor-spec";
 import { drawdownAfter, growthAt } from "@/lib/domain/growth";
 import { worth } from "@/lib/domain/ledger";
@@ -9,13 +9,7 @@ import type { PositionRecord } from "../books";
 import { spendOf } from "../budget";
 import { asTrader, modelOf } from "../floors";
 
-const WITH_BOOKS = {
-  trader: true,
-  positions: { where: { quantity: { gt: 0 } } },
-  tallies: { orderBy: { model: "asc" } },
-} satisfies Prisma.AccountInclude;
-
-export type AccountBooks = Prisma.AccountGetPayload<{ include: typeof WITH_BOOKS }>;
+export type AccountBooks = Account & { trader: Trader; positions: Position[]; tallies: Tally[] };
 
 export interface Holding {
   symbol: string;
@@ -124,12 +118,29 @@ export function currentAccounts(floorId: string): Prisma.AccountWhereInput {
   return { archivedAt: null, trader: { floorId, removedAt: null } };
 }
 
+// One after another: with several includes, Prisma sends queries side by side down the transaction's one connection.
+async function readAccounts(tx: Tx, where: Prisma.AccountWhereInput): Promise<AccountBooks[]> {
+  const accounts = await tx.account.findMany({
+    where,
+    include: { trader: true },
+    orderBy: { trader: { seat: "asc" } },
+  });
+  const books = new Map<string, AccountBooks>(
+    accounts.map((account) => [account.id, { ...account, positions: [], tallies: [] }]),
+  );
+  const accountId = { in: [...books.keys()] };
+  for (const position of await tx.position.findMany({ where: { accountId, quantity: { gt: 0 } } })) {
+    books.get(position.accountId)?.positions.push(position);
+  }
+  for (const tally of await tx.tally.findMany({ where: { accountId }, orderBy: { model: "asc" } })) {
+    books.get(tally.accountId)?.tallies.push(tally);
+  }
+  return [...books.values()];
+}
+
 /** In seat order. Cash and positions come from one snapshot, so a fill is never seen by half. */
 export async function readStandings(where: Prisma.AccountWhereInput): Promise<Standing[]> {
-  const accounts = await db().$transaction(
-    (tx) => tx.account.findMany({ where, include: WITH_BOOKS, orderBy: { trader: { seat: "asc" } } }),
-    { isolationLevel: "RepeatableRead" },
-  );
+  const accounts = await db().$transaction((tx) => readAccounts(tx, where), { isolationLevel: "RepeatableRead" });
   const spend = await spendOf(accounts.map(({ id }) => `account:${id}`));
   return accounts.map((account) => ({
     account,
