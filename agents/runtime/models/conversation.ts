@@ -47,14 +47,18 @@ function textOf(content: unknown): string {
   return textOf(part.text ?? part.refusal ?? `[${part.type} left out]`);
 }
 
-/** The model has been told that its arguments were broken; sent back as they were, they would fail every later request. */
-function wholeArguments(text: string): string {
+export function isJsonObject(text: string): boolean {
   try {
     JSON.parse(text);
-    return text.trimStart().startsWith("{") ? text : "{}";
+    return text.trimStart().startsWith("{");
   } catch {
-    return "{}";
+    return false;
   }
+}
+
+/** The model has been told that its arguments were broken; sent back as they were, they would fail every later request. */
+function wholeArguments(text: string): string {
+  return isJsonObject(text) ? text : "{}";
 }
 
 function toolsOf({ tools, handoffs }: ModelRequest): Tool[] {

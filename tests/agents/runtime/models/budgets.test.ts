@@ -147,6 +147,16 @@ test("a dead worker's call is charged in full and frees its slot, and is put rig
   expect([await spent("floor:a"), await spent("all")]).toEqual([usd("0.03"), usd("0.03")]);
 });
 
+test("a slow call's worker keeps its reservation alive", async () => {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  const { id } = await elsewhere();
+  await db().reservation.updateMany({ data: { expiresAt: new Date(0) } });
+  vi.advanceTimersByTime(10_000);
+  await expect.poll(() => db().reservation.count({ where: { expiresAt: new Date(0) } }), { timeout: 30_000 }).toBe(0);
+  await settle(id, { outcome: "answered" });
+  expect(vi.getTimerCount()).toBe(0);
+});
+
 test("a step that is resumed does not wait for its own dead attempt", async () => {
   await elsewhere({ key: "step", slots: 1 });
   expect((await elsewhere({ key: "step", slots: 1 })).verdict).toBe("granted");
