@@ -15,8 +15,8 @@ export interface Quote {
 
 /**
  * Prices and dividends are as traded and paid. A day runs: split, dividend, opening print, range, closing print.
- * On a live floor more prints may come between, each after a range since the one before. A split or dividend whose `at`
- * is later than the open of its `day` was reported late: it belongs to the shares held before that open.
+ * On a live floor more prints may come between, each after a range since the one before. A vendor may
+ * report a split or dividend days late: it then appears on later tapes, at the open of its own day.
  */
 export type TapeEvent =
   | { kind: "split"; at: Date; day: Day; from: bigint; to: bigint }

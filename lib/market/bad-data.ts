@@ -1,12 +1,14 @@
 import type { Day } from "@/lib/domain/calendar";
 import { type Bar, type Split, splitFactor } from "./bars";
 
-export type Fault = "missing_price" | "inconsistent" | "impossible_jump" | "unreported_split" | "not_usd";
+export type Fault =
+  "missing_price" | "inconsistent" | "impossible_jump" | "stray_extreme" | "unreported_split" | "not_usd";
 
 export const FAULT_TEXT: Record<Fault, string> = {
   missing_price: "A price is missing, zero or negative.",
   inconsistent: "The high and low do not enclose the open and close.",
   impossible_jump: "The price moved fourfold or more, and no split is reported.",
+  stray_extreme: "The high or low is about twice or half both the open and the close.",
   unreported_split: "The price moved as it would in a split, and none is reported.",
   not_usd: "The prices are not in US dollars.",
 };
@@ -25,28 +27,33 @@ export interface Verdict {
 }
 
 const IMPOSSIBLE_MOVE = 4;
+const STRAY_EXTREME = 1.9;
 const SPLIT_TOLERANCE = 0.05;
 const ORDINARY_MOVE = 1.25;
 const TURMOIL_RANGE = 1.15;
 /** Vendors round each of a bar's prices apart. */
 const ROUNDING = 1.0005;
 /** A new level that lasts this many sessions is believed from the next, so no symbol stays frozen. */
-export const SESSIONS_TO_BELIEVE = 3;
+const SESSIONS_TO_BELIEVE = 3;
+
+type Prices = Omit<Bar, "day" | "volume">;
 
 function move(a: number, b: number): number {
   return a > b ? a / b : b / a;
 }
 
 /** What is wrong with a bar in itself, whatever came before it. */
-export function malformed({ open, high, low, close }: Omit<Bar, "day" | "volume">): Fault | undefined {
+export function malformed({ open, high, low, close }: Prices): Fault | undefined {
   if (!(Math.min(open, high, low, close) >= 1e-6 && Math.max(open, high, low, close) < 1e9)) return "missing_price";
   const encloses = Math.max(open, close, low) <= high * ROUNDING && Math.min(open, close) * ROUNDING >= low;
   return encloses ? undefined : "inconsistent";
 }
 
 /** Judges a move within one session, where no split can happen. */
-export function intradayFault(open: number, low: number, high: number): Fault | undefined {
-  return Math.max(move(open, low), move(open, high)) >= IMPOSSIBLE_MOVE ? "impossible_jump" : undefined;
+export function intradayFault({ open, high, low, close }: Prices): Fault | undefined {
+  if (Math.max(move(open, low), move(open, high)) >= IMPOSSIBLE_MOVE) return "impossible_jump";
+  const reach = Math.max(high / Math.max(open, close), Math.min(open, close) / low);
+  return reach >= STRAY_EXTREME ? "stray_extreme" : undefined;
 }
 
 /** Judges the first price of `day` against the last bar that was believed. */
@@ -80,7 +87,7 @@ export function barJudge(splits: Split[]): (bar: Bar) => Verdict {
     const hasLasted = staysAtLevel && sessionsAtLevel >= SESSIONS_TO_BELIEVE;
     const open = believed && !hasLasted ? overnightFault(believed, bar.day, bar.open, splits) : undefined;
     const isCrash = open && believed && isTurmoil(believed, bar, splits);
-    const close = intradayFault(bar.open, bar.low, bar.high) ?? (isCrash ? undefined : open);
+    const close = intradayFault(bar) ?? (isCrash ? undefined : open);
 
     sessionsAtLevel = staysAtLevel ? sessionsAtLevel + 1 : 1;
     doubted = close ? bar : undefined;

@@ -10,20 +10,16 @@ export interface Bar {
   volume: number;
 }
 
-export interface Action {
-  day: Day;
-  /** Set when a vendor reported it after later prices had been released: its place on live tapes. */
-  lateAt?: Date;
-}
-
 /** On `day`, `from` old shares become `to` new ones. */
-export interface Split extends Action {
+export interface Split {
+  day: Day;
   from: number;
   to: number;
 }
 
 /** Dollars a share, as paid, on its ex-date. */
-export interface Dividend extends Action {
+export interface Dividend {
+  day: Day;
   amount: number;
 }
 

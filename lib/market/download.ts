@@ -45,7 +45,7 @@ export async function fetchSeries(
   const isWanted = ({ day }: { day: Day }): boolean => day >= from && day <= to && !unfinished?.has(day);
   return ok({
     bars: bars.filter(isWanted),
-    splits: splits.filter(isWanted).map(({ lateAt: _, ...split }) => split),
-    dividends: dividends.filter(isWanted).map(({ lateAt: _, ...dividend }) => dividend),
+    splits: splits.filter(isWanted),
+    dividends: dividends.filter(isWanted),
   });
 }

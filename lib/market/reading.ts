@@ -3,7 +3,7 @@ import type { Candle, Fundamentals, Indicators, Quote, Tape, TapeEvent } from "@
 import { scale, type Usd } from "@/lib/domain/money";
 import { invariant } from "@/lib/domain/result";
 import { intradayFault, malformed, overnightFault } from "./bad-data";
-import { type Action, type Bar, countWhile, splitFactor, type Tick } from "./bars";
+import { type Bar, countWhile, splitFactor, type Tick } from "./bars";
 import type { MarketClock } from "./market";
 import type { Series } from "./series";
 
@@ -56,8 +56,10 @@ export class Reading {
     const { session, closed, now, replay } = moment;
     this.closedCount = countWhile(series.closes, (bar) => (closed ? bar.day <= session.day : bar.day < session.day));
     this.last = this.lastPrint();
-    const goesOn = replay && this.closedCount < series.closes.length;
-    const end = series.lags && !goesOn ? this.last : undefined;
+    // A vendor's record is complete only up to its last believed price, unless the day was over when it was fetched.
+    const { fetchedOn, closes } = series;
+    const isComplete = !fetchedOn || (replay && (fetchedOn > session.day || this.closedCount < closes.length));
+    const end = isComplete ? undefined : this.last;
     this.through = end?.at ?? now;
     this.actionsDay = end?.day ?? session.day;
   }
@@ -84,7 +86,7 @@ export class Reading {
   /** The believable prices seen during a day. A replay has none, or its result would depend on who had been watching. */
   private ticks(day: Day): Tick[] {
     if (this.moment.replay) return [];
-    const { opens, closes, splits, heldBack, lags } = this.series;
+    const { opens, closes, splits, heldBack, fetchedOn } = this.series;
     const { now } = this.moment;
     const opened = barOn(opens, day);
     const fault = heldBack.findLast((held) => held.day === day)?.fault;
@@ -92,13 +94,13 @@ export class Reading {
     const before = closes[countWhile(closes, (bar) => bar.day < day) - 1];
     const believed = this.series.ticksOn(day).filter(({ price, low, high }) => {
       if (malformed({ open: price, close: price, low, high })) return false;
-      if (intradayFault(opened?.open ?? price, low, high)) return false;
+      if (intradayFault({ open: opened?.open ?? price, high, low, close: price })) return false;
       return opened !== undefined || !before || !overnightFault(before, day, price, splits);
     });
     const seen = believed.filter(({ at }) => at <= now);
     // A vendor is asked after the clock is read, so its answer is usually a moment newer than the clock.
     const answer = believed[seen.length];
-    const isAnswer = lags && answer && answer.at.getTime() - now.getTime() < ANSWER_MS && !this.moment.closed;
+    const isAnswer = fetchedOn && answer && answer.at.getTime() - now.getTime() < ANSWER_MS && !this.moment.closed;
     return isAnswer ? [...seen.filter(({ at }) => at < now), { ...answer, at: now }] : seen;
   }
 
@@ -122,15 +124,12 @@ export class Reading {
     const { opens, splits, dividends } = this.series;
     const listed = sessionOn(opens[0]?.day ?? this.actionsDay).open;
     const from = dayOf(new Date(Math.max(since.getTime(), listed.getTime())));
-    const timed = <Kind extends Action>(actions: Kind[]): (Kind & { at: Date })[] =>
-      actions
-        .filter(({ day, lateAt }) => day <= this.actionsDay && (day >= from || lateAt))
-        .map((action) => ({ ...action, at: (!this.moment.replay && action.lateAt) || sessionOn(action.day).open }));
+    const isWithin = ({ day }: { day: Day }): boolean => day >= from && day <= this.actionsDay;
     const events: TapeEvent[] = [];
-    for (const { at, day, from, to } of timed(splits))
-      events.push({ kind: "split", at, day, from: BigInt(from), to: BigInt(to) });
-    for (const { at, day, amount } of timed(dividends))
-      events.push({ kind: "dividend", at, day, amount: toUsd(amount) });
+    for (const { day, from, to } of splits.filter(isWithin))
+      events.push({ kind: "split", at: sessionOn(day).open, day, from: BigInt(from), to: BigInt(to) });
+    for (const { day, amount } of dividends.filter(isWithin))
+      events.push({ kind: "dividend", at: sessionOn(day).open, day, amount: toUsd(amount) });
     for (const day of tradingDays(from, this.actionsDay)) events.push(...this.trades(day));
     // The sort is stable, so a split stays before the dividend and the opening print of its day.
     const due = events.filter(({ at }) => at > since && at <= this.through);

@@ -16,8 +16,8 @@ export interface SeriesInput extends PriceRecord {
   /** Days whose bar was read before the close: only its open counts. */
   unfinished?: Set<Day>;
   ticksOn?: (day: Day) => Tick[];
-  /** The record may lag the clock, as a vendor's does, so it is complete only up to its last believed price. */
-  lags?: boolean;
+  /** For a vendor's record, which lags the clock. */
+  fetchedOn?: Day;
 }
 
 interface Adjusted {
@@ -37,7 +37,7 @@ export class Series {
   readonly filings: Filing[];
   readonly current?: Fundamentals;
   readonly adjusted: boolean;
-  readonly lags: boolean;
+  readonly fetchedOn?: Day;
   readonly ticksOn: (day: Day) => Tick[];
   private readonly listedSplits: Split[];
   private readonly bySplitCount = new Map<number, Adjusted>();
@@ -46,7 +46,7 @@ export class Series {
   constructor(input: SeriesInput) {
     this.listing = input.listing;
     this.adjusted = input.adjusted ?? false;
-    this.lags = input.lags ?? false;
+    this.fetchedOn = input.fetchedOn;
     this.listedSplits = input.splits;
     this.splits = this.adjusted ? [] : input.splits;
     this.dividends = input.dividends;

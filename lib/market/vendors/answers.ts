@@ -42,7 +42,7 @@ export async function sharedAnswer<Value extends object>(
   question: Question,
   caller: Caller,
   isFresh: (answer: Answer<Value>) => boolean,
-  fetch: (stale?: Value) => Promise<VendorResult<Value>>,
+  fetch: (stale?: Answer<Value>) => Promise<VendorResult<Value>>,
 ): Promise<VendorResult<Answer<Value>>> {
   const deadline = performance.now() + Math.max(caller.patienceMs, REQUEST_TIMEOUT_MS);
   let stored = await storedAnswer<Value>(question);
@@ -56,7 +56,7 @@ export async function sharedAnswer<Value extends object>(
 
   let answer: Answer<Value> | undefined;
   try {
-    const result = await fetch(stored?.value);
+    const result = await fetch(stored);
     if (!result.ok) return result;
     answer = { value: result.value, fetchedAt: caller.clock() };
     return ok(answer);

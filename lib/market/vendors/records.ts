@@ -1,12 +1,12 @@
+import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { databaseUrl } from "@/lib/db/client";
-import { addDays, type Day, lastSession } from "@/lib/domain/calendar";
+import { addDays, type Day, dayOf, lastSession } from "@/lib/domain/calendar";
 import type { Listing } from "@/lib/domain/market-data";
 import { ok, type Refusal, refuse } from "@/lib/domain/result";
 import { plainLine } from "@/lib/system/plain-text";
 import { FAULT_TEXT, type HeldBack } from "../bad-data";
 import { listingOf } from "../catalogue";
-import { momentOf, Reading } from "../reading";
 import { Series, type SeriesInput } from "../series";
 import { type Answer, PRICES_PREFIX, type Question, sharedAnswer, storedAnswer } from "./answers";
 import { loadPrices, SETTLING_MS, type Subject, savePrices } from "./store";
@@ -18,6 +18,7 @@ const OVERLAP_DAYS = 10;
 
 /** What is stored for one symbol. */
 export interface Coverage {
+  version: string;
   /** The first day asked for, and the last with a believed close. */
   from: Day;
   to?: Day;
@@ -48,13 +49,26 @@ function questionOn({ vendor, symbol }: Subject): Question {
 
 function isFresh({ value, fetchedAt }: Answer<Coverage>, need: Need, now: Date): boolean {
   if (value.from > need.from) return false;
-  if (need.to && value.to && value.to >= need.to) return true;
+  // Prices that had ended long before the fetch are a delisting, and no more will come.
+  if (need.to && value.to && (value.to >= need.to || dayOf(fetchedAt) > addDays(need.to, OVERLAP_DAYS))) return true;
   const isSettled = fetchedAt.getTime() >= lastSession(now).close.getTime() + SETTLING_MS;
   return Math.abs(now.getTime() - fetchedAt.getTime()) < (isSettled ? CLOSED_AGE_MS : need.ageMs);
 }
 
-async function readSeries(subject: Subject, now: Date): Promise<Series> {
-  return new Series({ ...(await loadPrices(subject, now)), listing: { symbol: subject.symbol } });
+async function load(subject: Subject, listing: Listing, fetchedAt: Date): Promise<StoredRecord> {
+  const input = { ...(await loadPrices(subject, fetchedAt)), listing };
+  return { input, series: new Series(input) };
+}
+
+/** Read from Postgres once for each fetch, whichever process made it. */
+async function remembered(subject: Subject, { value, fetchedAt }: Answer<Coverage>): Promise<StoredRecord> {
+  const key = `${subject.vendor} ${subject.symbol} ${databaseUrl()}`;
+  let kept = records.get(key);
+  if (kept?.version !== value.version) {
+    kept = { ...(await load(subject, value.listing, fetchedAt)), version: value.version };
+    records.set(key, kept);
+  }
+  return kept;
 }
 
 /** A split that is new to us, across which the stored prices do not move as it says. */
@@ -68,12 +82,13 @@ async function refresh(
   symbol: string,
   need: Need,
   caller: Caller,
-  old?: Coverage,
+  stale?: Answer<Coverage>,
 ): Promise<VendorResult<Coverage>> {
   const allowance = await vendor.allowance(caller);
   if (!allowance.ok) return allowance;
   const { scarce, earliest = "" } = allowance.value;
   const subject = { vendor: vendor.name, symbol };
+  const old = stale?.value;
   const from = old && old.from <= need.from ? old.from : need.from;
   const start = [from, earliest].sort()[1] as Day;
   const resumeAt = old?.to && old.from === from ? addDays(old.to, scarce ? 1 : -OVERLAP_DAYS) : start;
@@ -86,36 +101,29 @@ async function refresh(
     // A vendor forgets a delisted symbol; the prices that were used remain.
     const held = { symbol, day: lastSession(now).day, fault: "not_usd", reason: FAULT_TEXT.not_usd } as const;
     const heldBack = refusal.code === "not_usd" ? [held] : (old?.heldBack ?? []);
-    return ok({ listing: { symbol }, ...old, from, heldBack, refusal });
+    return ok({ listing: { symbol }, ...old, version: randomUUID(), from, heldBack, refusal });
   }
 
-  const before = await readSeries(subject, now);
-  const released = new Reading(before, momentOf({ now, replay: false })).last?.at;
-  await savePrices(subject, fetched.value, { before, released, now });
-  let after = await readSeries(subject, now);
-  if (old && contradictsNewSplit(before, after)) {
-    // The history was first read when the vendor had rewritten it for this split but had not listed the split.
-    const whole = await vendor.prices(symbol, start, caller);
-    if (whole.ok) await savePrices(subject, whole.value, { now });
-    after = await readSeries(subject, now);
-  }
   const { name, kind } = fetched.value.listing ?? {};
   const listing = { name: name && plainLine(name, 100), kind, ...listingOf(symbol) };
-  return ok({ from, to: after.closes.at(-1)?.day, listing, heldBack: after.heldBack });
+  const before = stale && (await remembered(subject, stale)).series;
+  await savePrices(subject, fetched.value, before?.closes ?? [], now);
+  let after = (await load(subject, listing, now)).series;
+  if (before && contradictsNewSplit(before, after)) {
+    // The history was first read when the vendor had rewritten it for this split but had not listed the split.
+    const whole = await vendor.prices(symbol, start, caller);
+    if (whole.ok) await savePrices(subject, whole.value, [], now);
+    after = (await load(subject, listing, now)).series;
+  }
+  return ok({ version: randomUUID(), from, to: after.closes.at(-1)?.day, listing, heldBack: after.heldBack });
 }
 
-async function recordOf(subject: Subject, { value, fetchedAt }: Answer<Coverage>): Promise<VendorResult<StoredRecord>> {
-  const key = `${subject.vendor} ${subject.symbol} ${databaseUrl()}`;
-  const version = `${fetchedAt.getTime()} ${value.from}`;
-  let record = records.get(key);
-  if (record?.version !== version) {
-    const input = { ...(await loadPrices(subject, fetchedAt)), listing: value.listing };
-    record = { input, series: new Series(input), version };
-    records.set(key, record);
-  }
+async function recordOf(subject: Subject, answer: Answer<Coverage>): Promise<VendorResult<StoredRecord>> {
+  const record = await remembered(subject, answer);
+  const { refusal } = answer.value;
   if (record.input.bars.length > 0) return ok(record);
   const unknown = `${VENDOR_LABELS[subject.vendor]} has no prices for ${subject.symbol}; check the ticker.`;
-  return value.refusal ? { ok: false, refusal: value.refusal } : refuse("unknown_symbol", unknown);
+  return refusal ? { ok: false, refusal } : refuse("unknown_symbol", unknown);
 }
 
 /** A symbol's prices, brought up to date first if `need` calls for it. */
@@ -130,7 +138,7 @@ export async function freshRecord(
     questionOn(subject),
     caller,
     (stored) => isFresh(stored, need, caller.clock()),
-    (old) => refresh(vendor, symbol, need, caller, old),
+    (stale) => refresh(vendor, symbol, need, caller, stale),
   );
   return answer.ok ? recordOf(subject, answer.value) : answer;
 }

@@ -27,8 +27,8 @@ const SURVEY_AGE_MS = 5 * MINUTE;
 const NEWS_AGE_MS = 10 * MINUTE;
 /** A replay's result should not depend on the rate limit, so it waits. */
 const REPLAY_PATIENCE_MS = 5 * MINUTE;
-/** Enough for a 12-month return and a year of dividends. */
-const HISTORY_DAYS = 400;
+/** Just under the five years that Massive's lowest paid plan serves. */
+const HISTORY_DAYS = 1820;
 const MAX_NEWS_SYMBOLS = 3;
 const LISTED = PROFILES.map(({ symbol }) => symbol);
 

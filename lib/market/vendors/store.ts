@@ -2,7 +2,7 @@ import { db } from "@/lib/db/client";
 import { DAY_MS, type Day, dayOf, isTradingDay, sessionOn } from "@/lib/domain/calendar";
 import { malformed } from "../bad-data";
 import type { Bar, Tick } from "../bars";
-import type { Series, SeriesInput } from "../series";
+import type { SeriesInput } from "../series";
 import { MINUTE, type VendorName, type VendorPrices } from "./vendor";
 
 /** A delayed feed has the closing prices by then. */
@@ -32,13 +32,13 @@ export async function loadPrices(where: Subject, now: Date): Promise<StoredPrice
   return {
     bars: bars.map(({ finished: _, ...bar }) => bar),
     unfinished: new Set(bars.filter((bar) => !bar.finished).map((bar) => bar.day)),
-    splits: splits.map(({ lateAt, ...split }) => (lateAt ? { ...split, lateAt } : split)),
-    dividends: dividends.map(({ lateAt, ...dividend }) => (lateAt ? { ...dividend, lateAt } : dividend)),
+    splits,
+    dividends,
     ticksOn(day) {
       const { open, close } = sessionOn(day);
       return ticks.filter(({ at }) => at >= open && at <= close);
     },
-    lags: true,
+    fetchedOn: dayOf(now),
   };
 }
 
@@ -55,19 +55,8 @@ function tickOf({ latest }: VendorPrices, bars: Map<Day, Bar>, now: Date): Tick 
   return { at: new Date(Math.min(at, close.getTime())), price, low: Math.min(low, price), high: Math.max(high, price) };
 }
 
-interface Merge {
-  /** What was stored before. Its believed closes stand, whatever the vendor now says of those days. */
-  before?: Series;
-  /** How far live tapes may have been read. */
-  released?: Date;
-  now: Date;
-}
-
-export async function savePrices(
-  where: Subject,
-  fetched: VendorPrices,
-  { before, released, now }: Merge,
-): Promise<void> {
+/** The `settled` bars stand as they were stored, whatever the vendor now says of those days. */
+export async function savePrices(where: Subject, fetched: VendorPrices, settled: Bar[], now: Date): Promise<void> {
   const today = dayOf(now);
   const hasBegun = ({ day }: { day: Day }): boolean => day <= today;
   // Yahoo may send today twice, with the live row last.
@@ -75,16 +64,12 @@ export async function savePrices(
     fetched.bars.filter((bar) => hasBegun(bar) && isTradingDay(bar.day)).map((bar) => [bar.day, bar]),
   );
   const tick = tickOf(fetched, bars, now);
-  for (const { day } of before?.closes ?? []) bars.delete(day);
+  for (const { day } of settled) bars.delete(day);
   const isFinished = (day: Day): boolean => {
     const close = sessionOn(day).close.getTime();
     return now.getTime() >= close + SETTLING_MS || (tick?.at.getTime() ?? 0) >= close;
   };
 
-  // An action from before the stored days is older history, not news. A late one goes just after what was released.
-  const storedFrom = before?.opens[0]?.day ?? today;
-  const lateAt = (day: Day): Date | undefined =>
-    released && day >= storedFrom && sessionOn(day).open <= released ? new Date(released.getTime() + 1) : undefined;
   const amounts = new Map<Day, number>();
   for (const { day, amount } of fetched.dividends.filter(hasBegun))
     if (amount > 0) amounts.set(day, (amounts.get(day) ?? 0) + amount);
@@ -97,11 +82,11 @@ export async function savePrices(
       skipDuplicates: true,
     }),
     db().vendorSplit.createMany({
-      data: splits.map((split) => ({ ...where, ...split, lateAt: lateAt(split.day) })),
+      data: splits.map((split) => ({ ...where, ...split })),
       skipDuplicates: true,
     }),
     db().vendorDividend.createMany({
-      data: [...amounts].map(([day, amount]) => ({ ...where, day, amount, lateAt: lateAt(day) })),
+      data: [...amounts].map(([day, amount]) => ({ ...where, day, amount })),
       skipDuplicates: true,
     }),
     db().vendorTick.createMany({ data: tick ? [{ ...where, ...tick }] : [], skipDuplicates: true }),

@@ -55,7 +55,6 @@ CREATE TABLE "VendorSplit" (
     "day" TEXT NOT NULL,
     "from" INTEGER NOT NULL,
     "to" INTEGER NOT NULL,
-    "lateAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "VendorSplit_pkey" PRIMARY KEY ("vendor","symbol","day")
 );
@@ -66,7 +65,6 @@ CREATE TABLE "VendorDividend" (
     "symbol" TEXT NOT NULL,
     "day" TEXT NOT NULL,
     "amount" DOUBLE PRECISION NOT NULL,
-    "lateAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "VendorDividend_pkey" PRIMARY KEY ("vendor","symbol","day")
 );

@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { symbolsNamedIn } from "@/lib/market/catalogue";
+import { NewsIndex } from "@/lib/market/news";
+import { at } from "./support";
+
+const story = (time, title, symbols = []) => ({ publishedAt: at(time), title, symbols, summary: "", source: "Wire" });
+const index = new NewsIndex([
+  story("2025-03-04 09:30", "Apple halts sales", ["AAPL"]),
+  story("2025-03-03 08:00", "iPhone tariffs loom", ["AAPL"]),
+  story("2025-03-03 09:00", "Tariff talks stall"),
+  story("2025-03-03 10:00", "New iPad arrives", ["AAPL"]),
+  story("2025-03-02 10:00", "New iPad arrives", ["AAPL"]),
+  story("2024-03-03 10:00", "Old iPhone tariffs lifted", ["AAPL"]),
+  story("2025-03-03 11:00", "Oil climbs", ["XOM"]),
+]);
+const titles = (query, limit = 9) => index.search(query, at("2025-03-04 09:30"), limit).map(({ title }) => title);
+
+test.each(["AAPL", "aapl", "latest Apple news", "what about Apple's stock?"])(
+  "%s finds the company's earlier items, newest first, each once",
+  (query) => {
+    expect(titles(query)).toEqual(["New iPad arrives", "iPhone tariffs loom", "Old iPhone tariffs lifted"]);
+  },
+);
+
+test("an item on more of the query comes first, unless it is old", () => {
+  expect(titles("AAPL tariff")[0]).toBe("iPhone tariffs loom");
+  expect(titles("AAPL tariff").at(-1)).toBe("Old iPhone tariffs lifted");
+});
+
+test("no match gives nothing, and a query with no terms gives the newest", () => {
+  expect(titles("zebra crossing")).toEqual([]);
+  expect(titles("the latest news", 1)).toEqual(["Oil climbs"]);
+});
+
+test.each([
+  ["brk-b or Coca-Cola?", ["KO", "BRK.B"]],
+  ["McDonald's and P&G", ["MCD"]],
+  ["the cost of a cat", []],
+  ["is V a buy", ["V"]],
+])("%s names %j", (query, symbols) => {
+  expect(symbolsNamedIn(query)).toEqual(symbols);
+});
