@@ -40,6 +40,10 @@ command("import [paths...]", "make a dataset of price files or a folder, or down
   .option("--to <date>", "the last day to download")
   .action(lazily(() => import("./commands/import")));
 
+command("replay <file>", "run a floor file to its end; run it again to resume").action(
+  lazily(() => import("./commands/replay")),
+);
+
 command("backup", "write all data to one file, even while floors run")
   .argument("[path]", "the file, or a folder for a dated one", ".")
   .action(lazily(() => import("./commands/backup")));

@@ -18,7 +18,7 @@ export class Meter {
   badToolCalls = 0;
   elapsedMs = 0;
 
-  constructor(readonly limits: RunLimits) {}
+  constructor(public limits: RunLimits) {}
 
   /** Turns that an agent may still take, when each of the `callers` above it needs one more to act and one to sum up. */
   turnsLeft(callers: number): number {

@@ -102,6 +102,11 @@ export class Run {
     return value;
   }
 
+  /** For a read that decides nothing about the steps to come, and so need not be one. */
+  persist<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.shared.steps.persist(work);
+  }
+
   log(kind: LogKind, text: string, isError = false): void {
     const { traceId, logAs } = this.options;
     const { spanId } = this;

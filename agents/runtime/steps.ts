@@ -25,7 +25,8 @@ export class Steps {
   private readonly stopper = new AbortController();
   private count = 0;
   private ownedAt = Date.now();
-  private onParked?: () => void;
+  private readonly onRests: (() => void)[] = [];
+  private leaving = false;
   /** Why this execution can record nothing more: it was put aside, or another has taken its place. */
   halt?: Error;
 
@@ -78,9 +79,19 @@ export class Steps {
   }
 
   /** Aborts the step in flight and leaves the workflow pending, as a crash would, for the next worker. */
-  leave(onParked: () => void): void {
-    this.onParked = onParked;
+  leave(): Promise<void> {
+    this.leaving = true;
     this.stop();
+    return new Promise((resolve) => this.onRest(resolve));
+  }
+
+  /** `callback` runs once this execution will do nothing more: it has ended, or it has left. */
+  onRest(callback: () => void): void {
+    this.onRests.push(callback);
+  }
+
+  rest(): void {
+    for (const callback of this.onRests.splice(0)) callback();
   }
 
   private async attempt<Value>(work: () => Promise<Value>): Promise<Timed<Value>> {
@@ -124,8 +135,8 @@ export class Steps {
   }
 
   private async parkIfLeaving(): Promise<void> {
-    if (!this.onParked) return;
-    this.onParked();
+    if (!this.leaving) return;
+    this.rest();
     await new Promise(() => {});
   }
 }

@@ -1,7 +1,7 @@
 import { DBOS } from "@dbos-inc/dbos-sdk";
 import { Steps } from "./steps";
 
-const executions = new Map<Steps, { onEnd?: () => void }>();
+const executions = new Set<Steps>();
 
 /**
  * Registers a durable workflow. Import its module in agents/worker/workflows.ts, and start it with `startWorkflow`.
@@ -13,32 +13,22 @@ export function defineWorkflow<Args extends unknown[], Value>(
 ): (...args: Args) => Promise<Value> {
   const execute = async (...args: Args): Promise<Value> => {
     const steps = new Steps(DBOS.workflowID as string);
-    executions.set(steps, {});
+    executions.add(steps);
+    steps.onRest(() => executions.delete(steps));
     try {
       return await body(steps, ...args);
     } finally {
-      executions.get(steps)?.onEnd?.();
-      executions.delete(steps);
+      steps.rest();
     }
   };
   return DBOS.registerWorkflow(execute, { name });
 }
 
 export function isRunningHere(workflowId: string): boolean {
-  return [...executions.keys()].some((steps) => steps.workflowId === workflowId);
+  return [...executions].some((steps) => steps.workflowId === workflowId);
 }
 
 /** Resolves once every workflow here has ended or come to rest between two steps. */
 export async function leaveWorkflows(): Promise<void> {
-  const rests = [...executions].map(
-    ([steps, execution]) =>
-      new Promise<void>((resolve) => {
-        execution.onEnd = resolve;
-        steps.leave(() => {
-          executions.delete(steps);
-          resolve();
-        });
-      }),
-  );
-  await Promise.all(rests);
+  while (executions.size > 0) await Promise.all([...executions].map((steps) => steps.leave()));
 }

@@ -152,15 +152,20 @@ async function answer<Scope>(
   invariant(call, "a tool call has a key");
   const tool = server.tools.find((candidate) => candidate.name === name);
   if (!tool || !(await isOffered(tool, scope))) return badCall(`There is no tool named ${name} here.`);
-  // Many models write null for an argument that they mean to leave out.
-  const input = tool.input.safeParse(
-    Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null)),
-  );
+  const input = readArguments(tool.input, args ?? {});
   if (input.success) return tool.run(input.data, scope, call);
   const complaints = input.error.issues.map(
     ({ path, message }) => (path.length ? `${path.join(".")}: ` : "") + message,
   );
   return badCall(`Nothing was done. ${complaints.join("; ")}`);
+}
+
+/** Many models write null for an argument that they mean to leave out. */
+export function readArguments<Input extends z.ZodObject>(
+  input: Input,
+  args: object,
+): z.ZodSafeParseResult<z.output<Input>> {
+  return input.safeParse(Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)));
 }
 
 function badCall(text: string): McpReply {

@@ -1,0 +1,113 @@
+import { DBOS } from "@dbos-inc/dbos-sdk";
+import type { AgentFailure } from "@/agents/runtime/conversation";
+import { Run } from "@/agents/runtime/run";
+import type { Steps } from "@/agents/runtime/steps";
+import { defineWorkflow } from "@/agents/runtime/workflow";
+import { db } from "@/lib/db/client";
+import { type ClaimedCycle, type CycleOutcome, claimCycle, endCycle } from "@/lib/floor/cycles";
+import { floorNow, isReplay } from "@/lib/floor/floors";
+import { log } from "@/lib/system/log";
+import { plainLine, plainText } from "@/lib/system/plain-text";
+import { closeOpenSpans, flushTraces } from "@/lib/traces/writer";
+import { checkAppraisal } from "./appraisal";
+import { holdReplay, pauseFor } from "./failure";
+import { tradeByRule } from "./rule-trader";
+import { runLimitsOf, tradeByModel } from "./trader";
+
+export interface RunningCycle {
+  id: string;
+  floorId: string;
+  /** Aborts the model or tool call in flight. */
+  stop(): void;
+}
+
+const MAX_APPRAISAL_CHARS = 4000;
+const MAX_ERROR_CHARS = 500;
+
+const running = new Set<RunningCycle>();
+
+/** The cycles that this worker has claimed and not yet left. */
+export function cyclesRunningHere(): RunningCycle[] {
+  return [...running];
+}
+
+/** One trader's run in one round. Its workflow id is the id of its Cycle row. */
+export const cycleWorkflow = defineWorkflow("cycle", async (steps): Promise<void> => {
+  const id = steps.workflowId;
+  // No step, since every execution must claim it for its own worker.
+  const claimed = await steps.persist(() => claimCycle(id, DBOS.executorID));
+  if (!claimed) return steps.suspend();
+  const here = { id, floorId: claimed.cycle.floorId, stop: (): void => steps.stop() };
+  running.add(here);
+  steps.onRest(() => running.delete(here));
+  const run = startRun(steps, claimed);
+  try {
+    await finish(steps, run, claimed, await trade(run, claimed).catch((error) => faultOf(steps, error)));
+  } catch (error) {
+    await steps.persist(() => noteCutShort(run, id));
+    throw error;
+  }
+});
+
+type Ending = CycleOutcome & { failure?: AgentFailure };
+
+function startRun(steps: Steps, { cycle, desk }: ClaimedCycle): Run {
+  const { floor, trader, accountId } = desk;
+  const name = cycle.mode === "trade" ? "Trade cycle" : "Rebalance cycle";
+  const run = Run.start(steps, {
+    traceId: cycle.id,
+    name,
+    startedAt: cycle.startedAt,
+    payers: [`floor:${floor.id}`, `trader:${trader.id}`, `account:${accountId}`, ...floor.sharedPayers],
+    urgent: !isReplay(floor),
+    limits: runLimitsOf(floor.settings.limits),
+    logAs: { floorId: floor.id, traderId: trader.id, now: () => floorNow(floor) },
+    waitOut: (failure) => holdReplay(desk, failure),
+  });
+  run.log("trace", `Round ${cycle.round}: ${name.toLowerCase()} started`);
+  return run;
+}
+
+async function trade(run: Run, claimed: ClaimedCycle): Promise<Ending> {
+  const { cycle } = claimed;
+  if (cycle.model.startsWith("rule/")) {
+    const appraisal = await tradeByRule(run, claimed);
+    run.log("agent", appraisal);
+    return { status: "completed", appraisal };
+  }
+  const result = await tradeByModel(run, claimed);
+  if (!result.ok) {
+    const failure = result.refusal;
+    return { status: failure.code === "budget" ? "interrupted" : "failed", error: failure.message, failure };
+  }
+  const appraisal = plainText(result.value, MAX_APPRAISAL_CHARS);
+  run.log("response", appraisal);
+  return { status: "completed", appraisal, flag: await checkAppraisal(run, cycle, appraisal) };
+}
+
+/** A fault of our own fails this cycle and no other. */
+function faultOf(steps: Steps, error: unknown): Ending {
+  if (steps.halt) throw steps.halt;
+  log.error({ err: error, cycle: steps.workflowId }, "A cycle failed");
+  const cause = plainLine(error instanceof Error ? error.message : String(error), MAX_ERROR_CHARS);
+  return { status: "failed", error: `An internal fault ended the cycle (${cause}); the worker's log has more.` };
+}
+
+/** All of this is safe to repeat, so it takes no step. The trace is whole before the cycle shows as ended. */
+async function finish(steps: Steps, run: Run, { cycle, desk }: ClaimedCycle, ending: Ending): Promise<void> {
+  const { failure, ...outcome } = ending;
+  const { toolCalls, badToolCalls } = run.meter;
+  if (outcome.error) run.log("trace", `Cycle ${outcome.status}: ${outcome.error}`, true);
+  run.end({ output: outcome.appraisal, error: outcome.error });
+  await steps.persist(() => (outcome.error ? closeOpenSpans([cycle.id]) : flushTraces()));
+  const ended = await steps.persist(() => endCycle(cycle.id, DBOS.executorID, { ...outcome, toolCalls, badToolCalls }));
+  if (!ended) return steps.suspend();
+  if (failure) await steps.persist(() => pauseFor(desk, failure));
+}
+
+/** Says why a cycle went no further, unless another worker has taken it on. */
+async function noteCutShort(run: Run, id: string): Promise<void> {
+  const cycle = await db().cycle.findUnique({ where: { id }, select: { status: true, error: true } });
+  if (cycle?.status === "interrupted") run.log("trace", `Cycle interrupted: ${cycle.error}`, true);
+  if (cycle?.status === "interrupted" || cycle?.status === "paused") await closeOpenSpans([id]);
+}

@@ -1,0 +1,30 @@
+import { agentAsTool } from "@/agents/runtime/agent";
+import type { AgentTool } from "@/agents/runtime/tools";
+import { fetchServer } from "@/agents/tools/fetch";
+import { marketServer } from "@/agents/tools/market";
+import { memoryServer } from "@/agents/tools/memory";
+import { searchServer } from "@/agents/tools/search";
+import type { ModelChoice } from "@/lib/domain/floor-spec";
+import type { Briefing } from "@/lib/floor/briefing";
+import { untrusted } from "@/lib/web/untrusted";
+import { RESEARCH_DESCRIPTION, RESEARCHER_INSTRUCTIONS, researchTask } from "./prompts";
+import { type CycleScope, toolsOf } from "./toolbox";
+
+/** It reads the web, so none of these may trade, change a strategy or reach the owner. */
+const SERVERS = [searchServer, fetchServer, marketServer, memoryServer];
+const MAX_TURNS = 8;
+
+export async function researchTool(scope: CycleScope, model: ModelChoice, briefing: Briefing): Promise<AgentTool> {
+  const tools = await toolsOf(SERVERS, scope);
+  return agentAsTool(
+    { name: "Researcher", instructions: RESEARCHER_INSTRUCTIONS, model, tools, maxTurns: MAX_TURNS },
+    {
+      name: "research",
+      description: RESEARCH_DESCRIPTION,
+      doing: "Researching",
+      brief: (question) => researchTask(briefing, question),
+      // It may be repeating what a page told it to say.
+      report: (answer) => untrusted(answer),
+    },
+  );
+}

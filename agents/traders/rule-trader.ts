@@ -1,0 +1,23 @@
+import type { Run } from "@/agents/runtime/run";
+import { callTool } from "@/agents/runtime/tools";
+import { accountsServer } from "@/agents/tools/accounts";
+import { invariant } from "@/lib/domain/result";
+import type { ClaimedCycle } from "@/lib/floor/cycles";
+import { planRuleOrders } from "@/lib/floor/rule-plan";
+import { scopeOf, toolsOf } from "./toolbox";
+
+/** A rule's cycle: the same tools, limits and trace as a model's, and no model span. It gives the rule's summary. */
+export async function tradeByRule(parent: Run, { cycle, desk }: ClaimedCycle): Promise<string> {
+  const run = parent.open({ kind: "agent", name: cycle.model, input: desk.trader.strategy });
+  const { orders, summary } = await run.step("plan", () => planRuleOrders(desk));
+  const tools = await toolsOf([accountsServer], scopeOf(desk));
+  let refused = 0;
+  for (const { side, ...order } of orders) {
+    const tool = tools.find(({ name }) => name === `${side}_shares`);
+    invariant(tool, `the accounts server can ${side}`);
+    if ((await callTool(run, tool, order)).isError) refused++;
+  }
+  const appraisal = refused > 0 ? `${summary} Orders refused: ${refused} of ${orders.length}.` : summary;
+  run.end({ output: appraisal });
+  return appraisal;
+}

@@ -1,0 +1,47 @@
+import { type AgentResult, runAgent } from "@/agents/runtime/agent";
+import type { RunLimits } from "@/agents/runtime/meter";
+import type { Run } from "@/agents/runtime/run";
+import { accountsServer } from "@/agents/tools/accounts";
+import { marketServer } from "@/agents/tools/market";
+import { pushServer } from "@/agents/tools/push";
+import type { Limits } from "@/lib/domain/floor-spec";
+import { briefTrader } from "@/lib/floor/briefing";
+import type { ClaimedCycle } from "@/lib/floor/cycles";
+import { modelOf } from "@/lib/floor/floors";
+import { traderInstructions, traderTask } from "./prompts";
+import { researchTool } from "./researcher";
+import { reviewed } from "./risk-officer";
+import { scopeOf, toolsOf } from "./toolbox";
+
+const SERVERS = [accountsServer, marketServer, pushServer];
+
+export function runLimitsOf(limits: Limits): RunLimits {
+  const { maxTurns, maxToolCalls, maxCycleSeconds, maxToolResultChars, maxOutputTokens } = limits;
+  return { maxTurns, maxToolCalls, maxSeconds: maxCycleSeconds, maxToolResultChars, maxOutputTokens };
+}
+
+/** A model's cycle. It gives the appraisal. */
+export async function tradeByModel(run: Run, { cycle, desk }: ClaimedCycle): Promise<AgentResult<string>> {
+  const { name, spec } = desk.trader;
+  const { settings } = desk.floor;
+  // Settings that decide which steps are taken go on record, since they may be edited while the cycle is paused.
+  const { briefing, limits, officer } = await run.step("brief", async () => ({
+    briefing: await briefTrader(desk),
+    limits: runLimitsOf(settings.limits),
+    officer: settings.riskOfficer,
+  }));
+  run.meter.limits = limits;
+  // Models and prices are read afresh, since mending them is how a held replay is got going again.
+  const model = { model: spec.rule ? cycle.model : modelOf(spec), price: spec.price };
+  const reviewer = officer && (settings.riskOfficer ?? officer);
+
+  const scope = scopeOf(desk);
+  const [research, served] = await run.persist(() =>
+    Promise.all([researchTool(scope, model, briefing), toolsOf(SERVERS, scope)]),
+  );
+  const guarded = served.map((tool) =>
+    reviewer && tool.name === "buy_shares" ? reviewed(tool, desk, reviewer, briefing) : tool,
+  );
+  const agent = { name, instructions: traderInstructions(name, briefing), model, tools: [research, ...guarded] };
+  return runAgent(run, agent, traderTask(cycle.mode, briefing));
+}

@@ -1,0 +1,82 @@
+import { DBOS, type WorkflowQueue, type WorkflowStatus } from "@dbos-inc/dbos-sdk";
+import { isRunningHere } from "@/agents/runtime/workflow";
+import { db } from "@/lib/db/client";
+import type { Worker } from "@/lib/db/generated/client";
+import { endCycle } from "@/lib/floor/cycles";
+import { workerStatus } from "@/lib/floor/workers";
+import { log } from "@/lib/system/log";
+import { closeOpenSpans } from "@/lib/traces/writer";
+import type { Presence } from "./presence";
+import { type Queues, queueFor, takeWaiting } from "./queues";
+
+interface Stray {
+  id: string;
+  /** Where it goes on; without a queue it is closed. */
+  queue?: WorkflowQueue;
+  /** For a cycle that is still open: what to say if it is closed. */
+  cycleError?: string;
+}
+
+const BRIEFLY = { loadInput: false, loadOutput: false };
+/** Between a claim and the first line of the workflow, a worker owns what it does not yet run. */
+const STARTING_MS = 3000;
+const UPGRADED = "Trading Floor was upgraded while this cycle was under way.";
+const BROKEN = "The cycle's workflow ended without a result; the worker's log has the cause.";
+
+/** Finds workflows that should be running and are not, and resumes or closes each. */
+export async function recover(presence: Presence, queues: Queues, onlyFloorId: string | undefined): Promise<void> {
+  if (!presence.isSettled || (await findStrays(queues, onlyFloorId)).length === 0) return;
+  // Resuming a workflow twice would take it from the worker that had just been given it.
+  await presence.exclusively(async () => {
+    for (const stray of await findStrays(queues, onlyFloorId)) await settle(stray);
+  });
+  for (const queue of new Set(Object.values(queues))) await takeWaiting(queue);
+}
+
+async function settle({ id, queue, cycleError: error }: Stray): Promise<void> {
+  log.debug({ workflow: id }, queue ? "Resuming a workflow" : "Closing a workflow");
+  // From here on the desk refuses the worker that had it, should that one wake.
+  if (error) await db().cycle.updateMany({ where: { id, status: "running" }, data: { workerId: null } });
+  if (queue) {
+    await DBOS.resumeWorkflow(id, { queueName: queue.name });
+    return;
+  }
+  await closeOpenSpans([id]);
+  if (error) await endCycle(id, null, { status: "interrupted", error });
+  await DBOS.cancelWorkflow(id);
+}
+
+async function findStrays(queues: Queues, onlyFloorId: string | undefined): Promise<Stray[]> {
+  const select = { id: true, floorId: true, deadline: true };
+  const rows = await db().cycle.findMany({ where: { status: "running", floorId: onlyFloorId }, select });
+  const cycles = new Map(rows.map((cycle) => [cycle.id, cycle]));
+  const elsewhere = [...cycles.keys()].filter((id) => !isRunningHere(id));
+  const ofCycles = elsewhere.length > 0 ? await DBOS.listWorkflows({ workflowIDs: elsewhere, ...BRIEFLY }) : [];
+  const open = queues.desks ? await DBOS.listWorkflows({ status: ["PENDING", "ENQUEUED"], ...BRIEFLY }) : [];
+  const workflows = [...ofCycles, ...open.filter(({ workflowID }) => !cycles.has(workflowID))];
+  if (workflows.length === 0) return [];
+  // Read last: a worker takes its lock before any workflow, so none that is listed above can be missing here.
+  const { workers } = await workerStatus();
+
+  return workflows.flatMap((workflow): Stray[] => {
+    const { workflowID: id, applicationVersion: version, status } = workflow;
+    if (status === "PENDING" && isAttended(workflow, workers)) return [];
+    const runnable = !version || workers.some((worker) => worker.version === version);
+    const cycle = cycles.get(id);
+    if (!cycle) {
+      if (status === "ENQUEUED" && runnable) return [];
+      return [{ id, queue: runnable && workflow.workflowName !== "cycle" ? queues.desks : undefined }];
+    }
+    if (!onlyFloorId && workers.some((worker) => worker.onlyFloorId === cycle.floorId)) return [];
+    const queue = queueFor(queues, cycle);
+    if (status === "ENQUEUED" && runnable && workflow.queueName === queue.name) return [];
+    const resumable = runnable && ["PENDING", "ENQUEUED", "CANCELLED"].includes(status);
+    return [{ id, queue: resumable ? queue : undefined, cycleError: runnable ? BROKEN : UPGRADED }];
+  });
+}
+
+function isAttended({ workflowID, executorId, updatedAt = 0 }: WorkflowStatus, workers: Worker[]): boolean {
+  if (executorId !== DBOS.executorID) return workers.some((worker) => `${worker.id}` === executorId);
+  // One of this worker's own is lost if the connection broke just as its claim was committed.
+  return isRunningHere(workflowID) || Date.now() - updatedAt < STARTING_MS;
+}

@@ -1,0 +1,98 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { DBOS } from "@dbos-inc/dbos-sdk";
+import cron from "node-cron";
+import { leaveWorkflows } from "@/agents/runtime/workflow";
+import { databaseUrl, db } from "@/lib/db/client";
+import { listen } from "@/lib/db/listen";
+import { workerStatus } from "@/lib/floor/workers";
+import { deliverNotifications } from "@/lib/notify/notify";
+import { log } from "@/lib/system/log";
+import { flushTraces } from "@/lib/traces/writer";
+import { applyRetention } from "@/lib/upkeep/retention";
+import { Chores } from "./chores";
+import { APPLICATION, DESK_CHANNEL } from "./client";
+import { FloorDriver } from "./floors";
+import { Presence } from "./presence";
+import { openQueues, takeWaiting } from "./queues";
+import { recover } from "./recovery";
+import { WORKFLOW_VERSION } from "./workflows";
+
+export interface WorkerOptions {
+  /** Run this floor and nothing else. Other workers leave its cycles alone meanwhile. */
+  onlyFloorId?: string;
+  /** How long it may be silent before its workflows go to another worker. At least 4. */
+  silenceSeconds?: number;
+}
+
+export interface Worker {
+  /** What is under way stays on record, and the next worker goes on with it. */
+  stop(): Promise<void>;
+}
+
+const EVERY_SECOND = "* * * * * *";
+const HOURLY = "17 * * * *";
+const STOP_WITHIN_MS = 3000;
+
+/** DBOS and node-cron warn of what is routine here: a suspended workflow, or a tick missed while asleep. */
+const libraryLog = {
+  debug: (): void => {},
+  info: (): void => {},
+  warn: (message: unknown): void => log.debug(String(message)),
+  error: (error: unknown): void => log.error({ err: error }, "A workflow or schedule failed"),
+};
+
+/** One to a process, on the connected database. */
+export async function startWorker({ onlyFloorId, silenceSeconds = 15 }: WorkerOptions = {}): Promise<Worker> {
+  const presence = new Presence(WORKFLOW_VERSION, onlyFloorId, silenceSeconds);
+  await presence.renew();
+  const { workers } = await workerStatus();
+  await db().worker.deleteMany({ where: { id: { notIn: workers.map((worker) => worker.id) } } });
+  await launchDbos(presence.id, onlyFloorId);
+
+  const chores = new Chores();
+  const queues = await openQueues(onlyFloorId);
+  const floors = new FloorDriver(chores, queues, onlyFloorId);
+  const tick = (): void => {
+    chores.run("presence", () => presence.renew());
+    chores.run("floors", () => floors.tick());
+    chores.run("recovery", () => recover(presence, queues, onlyFloorId));
+    chores.run("notifications", () => deliverNotifications());
+  };
+  const schedules = [cron.schedule(EVERY_SECOND, tick, { logger: libraryLog })];
+  const listeners = [listen("floor_work", (floorId) => floors.wake(floorId), tick)];
+  const { desks } = queues;
+  if (desks) {
+    const takeDeskWork = (): void => chores.run("desks", () => takeWaiting(desks));
+    const tidy = (): void => chores.run("retention", () => applyRetention(new Date()));
+    listeners.push(listen(DESK_CHANNEL, takeDeskWork, takeDeskWork));
+    schedules.push(cron.schedule(HOURLY, tidy, { logger: libraryLog }));
+  }
+
+  const windDown = async (): Promise<void> => {
+    await Promise.all([...schedules.map((task) => task.destroy()), ...listeners.map(({ close }) => close())]);
+    await chores.close();
+    await leaveWorkflows();
+    await flushTraces().catch((error) => log.warn({ err: error }, "The last spans could not be written"));
+    await DBOS.shutdown();
+  };
+  return {
+    async stop(): Promise<void> {
+      await Promise.race([windDown(), sleep(STOP_WITHIN_MS, undefined, { ref: false })]);
+      await presence.close();
+    },
+  };
+}
+
+async function launchDbos(workerId: number, onlyFloorId: string | undefined): Promise<void> {
+  DBOS.setConfig({
+    name: APPLICATION,
+    systemDatabaseUrl: databaseUrl(),
+    executorID: `${workerId}`,
+    applicationVersion: WORKFLOW_VERSION,
+    listenQueues: onlyFloorId ? [] : undefined,
+    logger: libraryLog,
+  });
+  await DBOS.launch();
+  // Workflows started by a route carry no version, and go to the latest. After a downgrade that must be this one.
+  if (!onlyFloorId) await DBOS.setLatestApplicationVersion(WORKFLOW_VERSION);
+}

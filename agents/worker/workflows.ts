@@ -1,0 +1,10 @@
+import { cycleWorkflow } from "@/agents/traders/cycle";
+import { PROMPT_VERSION } from "@/agents/traders/prompts";
+
+/** Every workflow that a worker can run, under the name that it was defined with. */
+export const WORKFLOWS = { cycle: cycleWorkflow };
+export type Workflows = typeof WORKFLOWS;
+
+/** Raise this when a workflow's steps change in order or meaning. Runs begun by other versions are then closed. */
+const STEPS_VERSION = 1;
+export const WORKFLOW_VERSION = `steps-${STEPS_VERSION}.prompts-${PROMPT_VERSION}`;

@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { startWorker } from "@/agents/worker/worker";
+import { dayOf, tradingDays } from "@/lib/domain/calendar";
+import { formatUsd, usd } from "@/lib/domain/money";
+import { startFloor, stopFloor } from "@/lib/floor/control";
+import { estimateFloor } from "@/lib/floor/estimate";
+import { readFloorFile } from "@/lib/floor/floor-file";
+import { type FloorRecord, floorById } from "@/lib/floor/floors";
+import { type FloorReport, floorReport } from "@/lib/floor/reports/report";
+import type { TraderReport } from "@/lib/floor/reports/standings";
+import { openOrUpdateFloor } from "@/lib/floor/setup";
+import {
+  accept,
+  CommandRefused,
+  type OutputOptions,
+  print,
+  progressBar,
+  stopRequested,
+  tell,
+  withDatabase,
+} from "../command";
+
+const POLL_MS = 100;
+
+export async function run(file: string, options: OutputOptions): Promise<void> {
+  const spec = accept(await readFloorFile(file));
+  const { from, to } = spec;
+  if (!from || !to) {
+    throw new CommandRefused(`${file} is a live floor; give it from and to, or open it with start --floor.`);
+  }
+  await withDatabase(async () => {
+    const floor = accept(await openOrUpdateFloor(spec));
+    if (floor.status !== "finished") await play(floor, tradingDays(from, to));
+    const report = accept(await floorReport(floor.name));
+    print(options, report, describe(report));
+    if (report.status === "finished") return;
+    throw new CommandRefused(`${report.holdReason ?? "The replay was stopped."} Run it again to go on from here.`);
+  });
+}
+
+/** Returns when the floor has finished, has been held or has been stopped, here or on the dashboard. */
+async function play({ id, name }: FloorRecord, days: string[]): Promise<void> {
+  const { summary } = await estimateFloor(id);
+  if (summary) tell(summary);
+  let interrupted = false;
+  void stopRequested().then(() => {
+    interrupted = true;
+  });
+  const worker = await startWorker({ onlyFloorId: id });
+  const progress = progressBar(name);
+  try {
+    accept(await startFloor(name));
+    for (; !interrupted; await sleep(POLL_MS)) {
+      // The worker outlasts a restart of Postgres, and so must this.
+      const floor = await floorById(id).catch(() => undefined);
+      if (!floor) continue;
+      const today = floor.clock ? dayOf(floor.clock) : "";
+      progress.update(
+        days.indexOf(today) + 1,
+        days.length,
+        floor.holdReason && floor.status === "running" ? floor.holdReason : today,
+      );
+      if (floor.status !== "running") return;
+    }
+    accept(await stopFloor(name));
+  } finally {
+    progress.stop();
+    await worker.stop();
+  }
+}
+
+function rowOf({ name, model, value, returnPct, maxDrawdownPct, fills, modelCostUsd, cycles }: TraderReport): string[] {
+  const all = cycles.completed + cycles.failed + cycles.interrupted;
+  const figures = [formatUsd(usd(value)), signed(returnPct), signed(maxDrawdownPct), `${fills}`];
+  return [name, model, ...figures, formatUsd(usd(modelCostUsd)), `${cycles.completed}/${all}`];
+}
+
+function signed(percent: number): string {
+  return `${percent > 0 ? "+" : ""}${percent.toFixed(2)}%`;
+}
+
+function describe({ name, status, market, from, to, benchmark, traders }: FloorReport): string {
+  const head = ["Trader", "Model", "Value", "Return", "Drawdown", "Fills", "Model cost", "Cycles completed"];
+  const rows = [head, ...traders.map(rowOf)];
+  const widths = head.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  const pad = (cell: string, column: number): string => cell[column < 2 ? "padEnd" : "padStart"](widths[column] ?? 0);
+  const table = rows.map((row) => row.map(pad).join("  "));
+  const against = benchmark ? ["", `Benchmark (${benchmark.name}): ${signed(benchmark.returnPct)}`] : [];
+  return [`${name}: ${status}. ${market}, ${from} to ${to}.`, "", ...table, ...against].join("\n");
+}
