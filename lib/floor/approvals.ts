@@ -1,7 +1,7 @@
 // A person's answers to the requests in the Inbox.
 import { db, type Tx } from "@/lib/db/client";
 import type { Approval } from "@/lib/db/generated/client";
-import type { OrderInput } from "@/lib/domain/order-request";
+import { type OrderInput, readOrder } from "@/lib/domain/order-request";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { writeLog } from "@/lib/traces/log-lines";
 import type { ApprovalRequest } from "./approval-requests";
@@ -57,6 +57,8 @@ async function approveOrder(
   if (seat.floor.status !== "running") return STOPPED;
   const { side, symbol, rationale } = asked;
   const order = answer.order ? { ...answer.order, side, symbol, rationale } : asked;
+  const readable = readOrder(order);
+  if (!readable.ok) return readable;
   // The answer and the order share a transaction, so a crash leaves both or neither.
   async function confirm(tx: Tx): Promise<void> {
     const isRunning = (await lockFloor(tx, seat.floor.id)).status === "running";

@@ -29,7 +29,7 @@ export function cycleDesk(seat: Seat, cycle: Pick<Cycle, "id" | "model">, worker
   async function confirm(tx: Tx): Promise<void> {
     const held = await tx.$queryRaw<unknown[]>`
       SELECT 1 FROM "Cycle" WHERE id = ${cycle.id} AND status = 'running' AND "workerId" = ${workerId}
-        AND (deadline IS NULL OR deadline > clock_timestamp()) FOR SHARE`;
+        AND (deadline IS NULL OR deadline > ${new Date()}) FOR SHARE`;
     if (held.length === 0) throw new CycleEnded();
   }
   return { ...seat, model: cycle.model, cycleId: cycle.id, confirm };

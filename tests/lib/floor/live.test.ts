@@ -1,0 +1,168 @@
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from "vitest";
+import { db } from "@/lib/db/client";
+import { floorSchema } from "@/lib/domain/floor-spec";
+import { usd } from "@/lib/domain/money";
+import { advanceFloor, floorsWithWork } from "@/lib/floor/advance";
+import { approve, reject } from "@/lib/floor/approvals";
+import { briefTrader } from "@/lib/floor/briefing";
+import { holdFloor, runNow, startFloor, stopFloor } from "@/lib/floor/control";
+import { endCycle } from "@/lib/floor/cycles";
+import { floorById } from "@/lib/floor/floors";
+import { openFloor, openOrUpdateFloor } from "@/lib/floor/setup";
+import { changeStrategy, resetStrategy } from "@/lib/floor/strategy";
+import { flatBars, startFakeYahoo } from "../../fakes/yahoo";
+import { useDatabase } from "../../support/database";
+import { accepted, accountOf, aRunningFloor, openDesks, order, WORKER } from "./trading";
+
+useDatabase();
+
+let yahoo;
+let symbol;
+let symbols = 0;
+/** Monday 3 March 2025 is day 3; times are New York's. */
+const setClock = (day, time) => vi.setSystemTime(new Date(`2025-03-0${day}T${time}-05:00`));
+const aLiveFloor = (spec = {}) => aRunningFloor({ market: { source: "yahoo" }, costs: { spreadBps: 0 }, ...spec });
+const needsApproval = { traders: [{ name: "Ann", strategy: "Old.", model: "local/any", approvals: { ordersAboveUsd: 500, strategyChanges: true } }] };
+
+async function deskOn(floor) {
+  for (const { cycleId } of await openDesks(floor)) await endCycle(cycleId!, WORKER, { status: "completed" });
+  accepted(await runNow(floor.name));
+  return (await openDesks(floor))[0];
+}
+
+beforeAll(async () => {
+  yahoo = await startFakeYahoo();
+  Object.assign(process.env, yahoo.env);
+});
+beforeEach(() => {
+  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true });
+  setClock(3, "10:00");
+  symbol = `T${++symbols}`;
+  yahoo.set(symbol, { bars: flatBars("2025-01-02", "2025-02-28", 100) });
+  yahoo.setPrice(symbol, 100);
+});
+afterEach(() => vi.useRealTimers());
+afterAll(() => yahoo.close());
+
+test("no order is placed once Stop has returned, though many were on their way", async () => {
+  const floor = await aLiveFloor();
+  const desk = await deskOn(floor);
+  await order(desk, "buy", symbol, { quantity: 0.1 });
+  const orders = Promise.allSettled(Array.from({ length: 30 }, () => order(desk, "buy", symbol, { quantity: 0.1 })));
+  accepted(await stopFloor(floor.name));
+  const { fills } = await accountOf(floor);
+  await orders;
+  accepted(await startFloor(floor.name));
+  await expect(order(desk, "buy", symbol, { quantity: 1 })).rejects.toThrow("has ended");
+  expect((await accountOf(floor)).fills).toBe(fills);
+});
+
+test("a worker that has lost its cycle, or passed its deadline, cannot act", async () => {
+  const floor = await aLiveFloor();
+  const old = await deskOn(floor);
+  const [heir] = await openDesks(floor, "another-worker");
+  await expect(order(old, "buy", symbol, { quantity: 1 })).rejects.toThrow("has ended");
+  expect((await order(heir, "buy", symbol, { quantity: 1 })).status).toBe("filled");
+  expect(await runNow(floor.name)).toMatchObject({ refusal: { code: "nobody_free" } });
+
+  setClock(3, "10:11");
+  await expect(order(heir, "buy", symbol, { quantity: 1 })).rejects.toThrow("has ended");
+  await advanceFloor(floor.id);
+  expect(await db().cycle.findUnique({ where: { id: heir.cycleId! } })).toMatchObject({ status: "interrupted" });
+});
+
+test("after downtime, missed rounds are shown and only the last one runs, however many workers wake", async () => {
+  const floor = await aLiveFloor();
+  setClock(4, "11:31");
+  await Promise.all([advanceFloor(floor.id), advanceFloor(floor.id), advanceFloor(floor.id)]);
+  expect(await db().missedRounds.findMany({ where: { floorId: floor.id } })).toMatchObject([{ count: 8 }]);
+  expect(await floorById(floor.id)).toMatchObject({ rounds: 1, nextRoundAt: new Date("2025-03-04T12:30-05:00") });
+});
+
+test("a night order takes the next open; a split and a dividend count once although Yahoo rewrites history", async () => {
+  setClock(3, "20:00");
+  const floor = await aLiveFloor({ every: "9d" });
+  expect((await order(await deskOn(floor), "buy", symbol, { quantity: 10 })).message).toContain("the market is closed");
+
+  yahoo.set(symbol, {
+    bars: [...flatBars("2025-01-02", "2025-03-03", 100), ...flatBars("2025-03-04", "2025-03-04", 104), ...flatBars("2025-03-05", "2025-03-06", 26)],
+    splits: [{ day: "2025-03-05", from: 1, to: 4 }],
+    dividends: [{ day: "2025-03-06", amount: 0.25 }],
+  });
+  for (const time of ["10:00", "11:00"]) {
+    setClock(6, time);
+    yahoo.setPrice(symbol, 26);
+    await advanceFloor(floor.id);
+    expect(await accountOf(floor)).toMatchObject({ holdings: { [symbol]: "40" }, cash: usd(8970), value: usd(10_010) });
+  }
+});
+
+test("in an outage a holding keeps its last price, marked stale, and nothing fills on it", async () => {
+  const floor = await aLiveFloor({ every: "9d" });
+  await order(await deskOn(floor), "buy", symbol, { quantity: 10 });
+  setClock(3, "12:00");
+  yahoo.intercept(() => ({ status: 500, body: "Down" }));
+  await advanceFloor(floor.id);
+  const sale = await order(await deskOn(floor), "sell", symbol, { quantity: 10 });
+  yahoo.intercept();
+  expect(sale.status).toBe("open");
+  expect(await accountOf(floor)).toMatchObject({ value: usd(10_000), positions: [{ mark: usd(100), stale: true }] });
+});
+
+test("a floor that was never started has no work, and a daily hold lifts by itself unless Stop came after", async () => {
+  const idle = accepted(await openFloor(floorSchema.parse({ name: "idle", market: { source: "yahoo" } })));
+  expect(await floorsWithWork()).not.toContain(idle.id);
+
+  const floors = [await aLiveFloor({ market: { source: "simulated" } }), await aLiveFloor({ market: { source: "simulated" } })];
+  for (const floor of [...floors, ...floors]) await holdFloor(floor.id, "The cap is reached.", new Date("2025-03-04T00:00-05:00"));
+  expect(await db().notification.count({ where: { floorId: floors[0].id } })).toBe(1);
+  accepted(await stopFloor(floors[1].name));
+  setClock(4, "00:01");
+  for (const floor of floors) await advanceFloor(floor.id);
+  expect(await Promise.all(floors.map(async ({ id }) => (await floorById(id)).status))).toEqual(["running", "stopped"]);
+});
+
+test("a large order waits for a person, also in slices, and is priced afresh when approved", async () => {
+  const floor = await aLiveFloor(needsApproval);
+  const desk = await deskOn(floor);
+  const slices = [await order(desk, "buy", symbol, { quantity: 4 }), await order(desk, "buy", symbol, { quantity: 4 })];
+  expect(slices.map(({ status }) => status)).toEqual(["filled", "pending"]);
+  const { id } = await db().approval.findFirstOrThrow({ where: { traderId: desk.trader.id } });
+
+  accepted(await stopFloor(floor.name));
+  expect(await approve(id)).toMatchObject({ refusal: { code: "floor_stopped" } });
+  accepted(await startFloor(floor.name));
+  setClock(3, "10:05");
+  yahoo.setPrice(symbol, 103);
+  expect(await approve(id, { order: { quantity: -1 } })).toMatchObject({ refusal: { code: "invalid_order" } });
+  const answers = await Promise.all([1, 2].map(() => approve(id, { order: { quantity: 2 }, note: "Half of it." })));
+  expect(answers.flatMap((answer) => (answer.ok ? answer.value : []))).toEqual([`Approved with changes: Bought 2 ${symbol} at $103.00`]);
+
+  expect((await briefTrader(await deskOn(floor))).notes).toEqual([expect.stringContaining("Note: Half of it.")]);
+  expect((await briefTrader(await deskOn(floor))).notes).toEqual([]);
+});
+
+test("a strategy change can be rejected, expire or be approved, and every version is kept", async () => {
+  const floor = await aLiveFloor(needsApproval);
+  const desk = await deskOn(floor);
+  const ask = async (strategy) => {
+    accepted(await changeStrategy(await deskOn(floor), { strategy }, { key: strategy }));
+    return (await db().approval.findUniqueOrThrow({ where: { key: strategy } })).id;
+  };
+  accepted(await reject(await ask("Rejected."), "No."));
+  const late = await ask("Late.");
+  setClock(4, "10:01");
+  expect(await approve(late)).toMatchObject({ refusal: { code: "already_answered" } });
+  accepted(await approve(await ask("New.")));
+  accepted(await resetStrategy(desk.trader.id));
+  const versions = await db().strategyVersion.findMany({ where: { traderId: desk.trader.id }, orderBy: { id: "asc" } });
+  expect(versions.map(({ author, text }) => `${author}: ${text}`)).toEqual(["original: Old.", "trader: New.", "original: Old."]);
+});
+
+test("a floor file run again may raise its budget, and may not become another experiment", async () => {
+  const file = { name: "again", market: { source: "simulated" }, from: "2025-01-02", to: "2025-01-10" };
+  const { id } = accepted(await openOrUpdateFloor(floorSchema.parse(file)));
+  accepted(await openOrUpdateFloor(floorSchema.parse({ ...file, budget: { usdTotal: 99 } })));
+  expect(await db().budget.findUnique({ where: { scope: `floor:${id}` } })).toMatchObject({ usdTotal: usd(99) });
+  expect(await openOrUpdateFloor(floorSchema.parse({ ...file, cash: 5 }))).toMatchObject({ refusal: { message: expect.stringContaining('"cash"') } });
+});
