@@ -13,7 +13,11 @@ export function aStanding(cash, holdings = {}, costs = SPREAD) {
     symbol,
     { quantity: shares(quantity), cost: usd(cost), mark: usd(mark) },
   ]);
-  return { book: { cash: usd(cash), positions: new Map<string, any>(positions as any) }, openOrders: [] as any[], costs };
+  return {
+    book: { cash: usd(cash), positions: new Map<string, any>(positions as any) },
+    openOrders: [] as any[],
+    costs,
+  };
 }
 
 export function aQuote(price, at = MONDAY.open, symbol = "AAA") {

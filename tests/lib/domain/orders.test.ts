@@ -70,18 +70,25 @@ test("open orders reserve cash and shares", () => {
 test("no sequence of trades at one price makes money", () => {
   const trade = fc.record({ side: fc.constantFrom("buy", "sell"), millionths: fc.integer({ min: 1, max: 3e7 }) });
   const bps = fc.constantFrom(0, 0, 0.5, 20);
-  const property = fc.property(fc.integer({ min: 100, max: 2e9 }), bps, bps, fc.array(trade), (price, spreadBps, commissionBps, trades) => {
-    const standing = aStanding(10_000, {}, { spreadBps, commissionBps });
-    const quote = aQuote(price / 1e6);
-    const place = (input) => {
-      const order = prepare(standing, input, quote);
-      if (order.ok) post(standing.book, fillAtOnce(standing, order.value, quote)!);
-    };
-    for (const { side, millionths } of trades) place({ side, [millionths % 2 ? "quantity" : "amountUsd"]: millionths / 1e6 });
-    place({ side: "sell", quantity: toNumber(standing.book.positions.get("AAA")?.quantity ?? 0n) });
-    expect(standing.book.positions.size).toBe(0);
-    expect(standing.book.cash).toBeLessThanOrEqual(usd(10_000));
-  });
+  const property = fc.property(
+    fc.integer({ min: 100, max: 2e9 }),
+    bps,
+    bps,
+    fc.array(trade),
+    (price, spreadBps, commissionBps, trades) => {
+      const standing = aStanding(10_000, {}, { spreadBps, commissionBps });
+      const quote = aQuote(price / 1e6);
+      const place = (input) => {
+        const order = prepare(standing, input, quote);
+        if (order.ok) post(standing.book, fillAtOnce(standing, order.value, quote)!);
+      };
+      for (const { side, millionths } of trades)
+        place({ side, [millionths % 2 ? "quantity" : "amountUsd"]: millionths / 1e6 });
+      place({ side: "sell", quantity: toNumber(standing.book.positions.get("AAA")?.quantity ?? 0n) });
+      expect(standing.book.positions.size).toBe(0);
+      expect(standing.book.cash).toBeLessThanOrEqual(usd(10_000));
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
@@ -89,7 +96,12 @@ describe("limits, on $8,000 of cash and $2,000 of AAA", () => {
   const calm = { ordersThisCycle: 0, orderedToday: 0n, drawdownPct: 0 };
   const check = (input, { symbols, ...limits }: any, activity) => {
     const standing = aStanding(8000, { AAA: [20, 2000, 100] });
-    return checkLimits(standing, prepare(standing, input).value, { symbols, limits: limitsSchema.parse(limits) }, { ...calm, ...activity });
+    return checkLimits(
+      standing,
+      prepare(standing, input).value,
+      { symbols, limits: limitsSchema.parse(limits) },
+      { ...calm, ...activity },
+    );
   };
   const cases = [
     ["position_limit", { maxPositionPct: 50 }, {}, 3000],

@@ -95,7 +95,10 @@ test("Postgres refuses what the domain would, and the audit finds what gets past
     [() => db().position.updateMany({ where: { accountId: id }, data: { quantity: 5 } }), /ledger entry/],
     [() => db().ledgerEntry.deleteMany({ where: { accountId: id } }), /ledger entry/],
     [() => db().ledgerEntry.create({ data: buy }), /Unique/],
-    [() => db().ledgerEntry.create({ data: { ...buy, key: "dear", cash: usd(-1e5), cost: usd(1e5) } }), /cash_is_not_negative/],
+    [
+      () => db().ledgerEntry.create({ data: { ...buy, key: "dear", cash: usd(-1e5), cost: usd(1e5) } }),
+      /cash_is_not_negative/,
+    ],
     [() => db().ledgerEntry.create({ data: { ...buy, key: "free", cash: 0n } }), /entry_fits_its_kind/],
     [() => db().ledgerEntry.create({ data: { ...buy, ...sale } }), /no_short_sales/],
   ];
@@ -116,7 +119,10 @@ test("random orders, splits, dividends and transfers, some at once, never break 
   const action = fc.record({
     kind: fc.constantFrom("buy", "buy", "sell", "sell", "deposit", "withdraw", "cancel"),
     symbol,
-    size: fc.oneof(fc.record({ quantity: fc.integer({ min: 1, max: 3e7 }).map((n) => n / 1e6) }), fc.record({ amountUsd: fc.integer({ min: 1, max: 5000 }) })),
+    size: fc.oneof(
+      fc.record({ quantity: fc.integer({ min: 1, max: 3e7 }).map((n) => n / 1e6) }),
+      fc.record({ amountUsd: fc.integer({ min: 1, max: 5000 }) }),
+    ),
     trigger: fc.constantFrom("none", "none", "limitPrice", "stopPrice"),
     factor: fc.integer({ min: 90, max: 110 }),
   });
@@ -129,41 +135,66 @@ test("random orders, splits, dividends and transfers, some at once, never break 
   });
   const kinds = new Set();
 
-  const property = fc.asyncProperty(fc.array(day, { minLength: days.length, maxLength: days.length }), async (script) => {
-    const [bars, splits, dividends, prices] = [[], [], [], [{ AAA: 100, BBB: 37.77 }]] as any[][];
-    for (const [index, { symbol, move, ratio: [from, to] = [1, 1], paid }] of script.entries()) {
-      const open = { ...prices[index], [symbol]: (prices[index][symbol] * move * from) / 100 / to };
-      prices.push(open);
-      if (from !== to) splits.push({ symbol, day: days[index], from, to });
-      if (paid) dividends.push({ symbol, day: days[index], amount: paid });
-      for (const name of ["AAA", "BBB"]) bars.push([days[index], name, open[name], open[name] * 1.05, open[name] * 0.95]);
-    }
-    const floor = await aRunningFloor({ ...(await aDataset(bars, { splits, dividends })), costs: { commissionBps: 3 } });
-    await playReplay(floor, async (desk, round) => {
-      const acting = script[round].actions.map(({ kind, symbol, size, trigger, factor }) => {
-        if (kind === "deposit" || kind === "withdraw") return { deposit, withdraw }[kind](desk.trader.id, factor * 20);
-        if (kind === "cancel") return cancelOrder(desk, factor - 89);
-        return order(desk, kind, symbol, { ...size, [trigger]: (prices[round + 1][symbol] * factor) / 100 });
+  const property = fc.asyncProperty(
+    fc.array(day, { minLength: days.length, maxLength: days.length }),
+    async (script) => {
+      const [bars, splits, dividends, prices] = [[], [], [], [{ AAA: 100, BBB: 37.77 }]] as any[][];
+      for (const [index, { symbol, move, ratio: [from, to] = [1, 1], paid }] of script.entries()) {
+        const open = { ...prices[index], [symbol]: (prices[index][symbol] * move * from) / 100 / to };
+        prices.push(open);
+        if (from !== to) splits.push({ symbol, day: days[index], from, to });
+        if (paid) dividends.push({ symbol, day: days[index], amount: paid });
+        for (const name of ["AAA", "BBB"])
+          bars.push([days[index], name, open[name], open[name] * 1.05, open[name] * 0.95]);
+      }
+      const floor = await aRunningFloor({
+        ...(await aDataset(bars, { splits, dividends })),
+        costs: { commissionBps: 3 },
       });
-      await Promise.all(acting);
-      expect(await auditAccount(desk.accountId)).toMatchObject({ problems: [] });
-    });
-    const { id, entries, positions, value, netDeposits, realised, dividends: received } = await accountOf(floor);
-    for (const { kind } of entries) kinds.add(kind);
-    expect(await auditAccount(id)).toMatchObject({ problems: [] });
-    const unrealised = positions.reduce((sum, held) => sum + (held.mark * held.quantity + 500_000n) / 1_000_000n - held.cost, 0n);
-    expect(value! - netDeposits).toBe(realised + unrealised + received);
-  });
+      await playReplay(floor, async (desk, round) => {
+        const acting = script[round].actions.map(({ kind, symbol, size, trigger, factor }) => {
+          if (kind === "deposit" || kind === "withdraw")
+            return { deposit, withdraw }[kind](desk.trader.id, factor * 20);
+          if (kind === "cancel") return cancelOrder(desk, factor - 89);
+          return order(desk, kind, symbol, { ...size, [trigger]: (prices[round + 1][symbol] * factor) / 100 });
+        });
+        await Promise.all(acting);
+        expect(await auditAccount(desk.accountId)).toMatchObject({ problems: [] });
+      });
+      const { id, entries, positions, value, netDeposits, realised, dividends: received } = await accountOf(floor);
+      for (const { kind } of entries) kinds.add(kind);
+      expect(await auditAccount(id)).toMatchObject({ problems: [] });
+      const unrealised = positions.reduce(
+        (sum, held) => sum + (held.mark * held.quantity + 500_000n) / 1_000_000n - held.cost,
+        0n,
+      );
+      expect(value! - netDeposits).toBe(realised + unrealised + received);
+    },
+  );
   await fc.assert(property, { seed: 3, numRuns: 8 });
   expect(kinds.size).toBe(6);
 });
 
 test("each persona's rule trades on the simulated market, and is never refused", async () => {
   const traders = ["value", "macro-trend", "risk-parity", "growth-momentum"].map((rule) => ({ name: rule, rule }));
-  const floor = await aRunningFloor({ market: { source: "simulated", seed: 7 }, from: "2025-01-02", to: "2025-01-31", traders });
+  const floor = await aRunningFloor({
+    market: { source: "simulated", seed: 7 },
+    from: "2025-01-02",
+    to: "2025-01-31",
+    traders,
+  });
   await playReplay(floor, followRule);
-  const accounts = await db().account.findMany({ where: { trader: { floorId: floor.id } }, include: { tallies: true } });
-  expect(accounts.map(({ fills, tallies }) => [fills >= 3, tallies[0].ordersRefused])).toEqual(Array(4).fill([true, 0]));
-  const cycles = await db().cycle.findMany({ where: { accountId: accounts[0].id }, orderBy: { round: "asc" }, take: 3 });
+  const accounts = await db().account.findMany({
+    where: { trader: { floorId: floor.id } },
+    include: { tallies: true },
+  });
+  expect(accounts.map(({ fills, tallies }) => [fills >= 3, tallies[0].ordersRefused])).toEqual(
+    Array(4).fill([true, 0]),
+  );
+  const cycles = await db().cycle.findMany({
+    where: { accountId: accounts[0].id },
+    orderBy: { round: "asc" },
+    take: 3,
+  });
   expect(cycles.map(({ mode }) => mode)).toEqual(["trade", "rebalance", "trade"]);
 });

@@ -22,7 +22,11 @@ let symbols = 0;
 /** Monday 3 March 2025 is day 3; times are New York's. */
 const setClock = (day, time) => vi.setSystemTime(new Date(`2025-03-0${day}T${time}-05:00`));
 const aLiveFloor = (spec = {}) => aRunningFloor({ market: { source: "yahoo" }, costs: { spreadBps: 0 }, ...spec });
-const needsApproval = { traders: [{ name: "Ann", strategy: "Old.", model: "local/any", approvals: { ordersAboveUsd: 500, strategyChanges: true } }] };
+const needsApproval = {
+  traders: [
+    { name: "Ann", strategy: "Old.", model: "local/any", approvals: { ordersAboveUsd: 500, strategyChanges: true } },
+  ],
+};
 
 async function deskOn(floor) {
   for (const { cycleId } of await openDesks(floor)) await endCycle(cycleId!, WORKER, { status: "completed" });
@@ -85,7 +89,11 @@ test("a night order takes the next open; a split and a dividend count once altho
   expect((await order(await deskOn(floor), "buy", symbol, { quantity: 10 })).message).toContain("the market is closed");
 
   yahoo.set(symbol, {
-    bars: [...flatBars("2025-01-02", "2025-03-03", 100), ...flatBars("2025-03-04", "2025-03-04", 104), ...flatBars("2025-03-05", "2025-03-06", 26)],
+    bars: [
+      ...flatBars("2025-01-02", "2025-03-03", 100),
+      ...flatBars("2025-03-04", "2025-03-04", 104),
+      ...flatBars("2025-03-05", "2025-03-06", 26),
+    ],
     splits: [{ day: "2025-03-05", from: 1, to: 4 }],
     dividends: [{ day: "2025-03-06", amount: 0.25 }],
   });
@@ -113,8 +121,12 @@ test("a floor that was never started has no work, and a daily hold lifts by itse
   const idle = accepted(await openFloor(floorSchema.parse({ name: "idle", market: { source: "yahoo" } })));
   expect(await floorsWithWork()).not.toContain(idle.id);
 
-  const floors = [await aLiveFloor({ market: { source: "simulated" } }), await aLiveFloor({ market: { source: "simulated" } })];
-  for (const floor of [...floors, ...floors]) await holdFloor(floor.id, "The cap is reached.", new Date("2025-03-04T00:00-05:00"));
+  const floors = [
+    await aLiveFloor({ market: { source: "simulated" } }),
+    await aLiveFloor({ market: { source: "simulated" } }),
+  ];
+  for (const floor of [...floors, ...floors])
+    await holdFloor(floor.id, "The cap is reached.", new Date("2025-03-04T00:00-05:00"));
   expect(await db().notification.count({ where: { floorId: floors[0].id } })).toBe(1);
   accepted(await stopFloor(floors[1].name));
   setClock(4, "00:01");
@@ -136,7 +148,9 @@ test("a large order waits for a person, also in slices, and is priced afresh whe
   yahoo.setPrice(symbol, 103);
   expect(await approve(id, { order: { quantity: -1 } })).toMatchObject({ refusal: { code: "invalid_order" } });
   const answers = await Promise.all([1, 2].map(() => approve(id, { order: { quantity: 2 }, note: "Half of it." })));
-  expect(answers.flatMap((answer) => (answer.ok ? answer.value : []))).toEqual([`Approved with changes: Bought 2 ${symbol} at $103.00`]);
+  expect(answers.flatMap((answer) => (answer.ok ? answer.value : []))).toEqual([
+    `Approved with changes: Bought 2 ${symbol} at $103.00`,
+  ]);
 
   expect((await briefTrader(await deskOn(floor))).notes).toEqual([expect.stringContaining("Note: Half of it.")]);
   expect((await briefTrader(await deskOn(floor))).notes).toEqual([]);
@@ -156,7 +170,11 @@ test("a strategy change can be rejected, expire or be approved, and every versio
   accepted(await approve(await ask("New.")));
   accepted(await resetStrategy(desk.trader.id));
   const versions = await db().strategyVersion.findMany({ where: { traderId: desk.trader.id }, orderBy: { id: "asc" } });
-  expect(versions.map(({ author, text }) => `${author}: ${text}`)).toEqual(["original: Old.", "trader: New.", "original: Old."]);
+  expect(versions.map(({ author, text }) => `${author}: ${text}`)).toEqual([
+    "original: Old.",
+    "trader: New.",
+    "original: Old.",
+  ]);
 });
 
 test("a floor file run again may raise its budget, and may not become another experiment", async () => {
@@ -164,5 +182,7 @@ test("a floor file run again may raise its budget, and may not become another ex
   const { id } = accepted(await openOrUpdateFloor(floorSchema.parse(file)));
   accepted(await openOrUpdateFloor(floorSchema.parse({ ...file, budget: { usdTotal: 99 } })));
   expect(await db().budget.findUnique({ where: { scope: `floor:${id}` } })).toMatchObject({ usdTotal: usd(99) });
-  expect(await openOrUpdateFloor(floorSchema.parse({ ...file, cash: 5 }))).toMatchObject({ refusal: { message: expect.stringContaining('"cash"') } });
+  expect(await openOrUpdateFloor(floorSchema.parse({ ...file, cash: 5 }))).toMatchObject({
+    refusal: { message: expect.stringContaining('"cash"') },
+  });
 });

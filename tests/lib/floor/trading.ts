@@ -12,7 +12,9 @@ import { openFloor } from "@/lib/floor/setup";
 
 export const WORKER = "test-worker";
 
-export function accepted<Value>(result: { ok: true; value: Value } | { ok: false; refusal: { message: string } }): Value {
+export function accepted<Value>(
+  result: { ok: true; value: Value } | { ok: false; refusal: { message: string } },
+): Value {
   if (!result.ok) throw new Error(result.refusal.message);
   return result.value;
 }
@@ -31,7 +33,9 @@ export async function aDataset(bars: any[][], { splits = [] as any[], dividends 
     })),
   });
   await db().datasetSplit.createMany({ data: splits.map((split) => ({ ...split, datasetId })) });
-  await db().datasetDividend.createMany({ data: dividends.map((paid) => ({ ...paid, datasetId, amount: usd(paid.amount) })) });
+  await db().datasetDividend.createMany({
+    data: dividends.map((paid) => ({ ...paid, datasetId, amount: usd(paid.amount) })),
+  });
   return { market: { source: "dataset", dataset: name }, from: about.from, to: about.to };
 }
 
