@@ -1,10 +1,12 @@
 import { describePath, parseWith } from "@/lib/domain/parse";
+import type { Result } from "@/lib/domain/result";
 import { counted } from "@/lib/domain/spelling";
 import { importDataset } from "@/lib/market/import/import-dataset";
-import { importSchema } from "@/lib/market/import/options";
+import { downloadSchema, importSchema } from "@/lib/market/import/options";
 import type { ImportReport } from "@/lib/market/import/store";
-import { accept, CommandRefused, type OutputOptions, print, progressBar, withDatabase } from "../command";
+import { accept, CommandRefused, type OutputOptions, type Progress, print, progressBar, withDatabase } from "../command";
 
+const MANY_FILES = 10;
 const OUTCOMES = {
   new: "Imported",
   replaced: "Imported a new version (floors already open keep theirs) of",
@@ -32,17 +34,27 @@ function describe(report: ImportReport): string {
   ].join("\n");
 }
 
-export async function run(
-  paths: string[],
-  { json, ...written }: OutputOptions & Record<string, unknown>,
-): Promise<void> {
-  if (paths.length === 0)
-    throw new CommandRefused("There is nothing to import; give files or a folder, or use --download.");
+async function download(paths: string[], written: object, progress: Progress): Promise<Result<ImportReport>> {
+  if (paths.length > 0) throw new CommandRefused("Give files or --download, not both.");
+  const options = accept(parseWith(downloadSchema, written, asOption));
+  const { downloadDataset } = await import("@/lib/market/import/download-dataset");
+  return withDatabase(() => downloadDataset(options, progress.update));
+}
+
+function read(paths: string[], written: object, progress: Progress): Promise<Result<ImportReport>> {
+  if (paths.length === 0) throw new CommandRefused("There is nothing to import; give files or a folder, or use --download.");
   const options = accept(parseWith(importSchema, written, asOption));
+  const onProgress = (done: number, total: number, note: string): void => {
+    if (total >= MANY_FILES) progress.update(done, total, note);
+  };
+  return withDatabase(() => importDataset({ ...options, paths, onProgress }));
+}
+
+export async function run(paths: string[], { json, ...written }: OutputOptions & Record<string, unknown>): Promise<void> {
+  const downloads = "download" in written;
+  const stray = Object.keys(written).find((key) => !(key in (downloads ? downloadSchema : importSchema).shape));
+  if (stray) throw new CommandRefused(`${asOption([stray])} ${downloads ? "is for files, not for" : "needs"} --download.`);
   const progress = progressBar("Importing");
-  const result = await withDatabase(() =>
-    importDataset({ ...options, paths, onProgress: paths.length > 10 ? progress.update : undefined }),
-  ).finally(progress.stop);
-  const report = accept(result);
+  const report = accept(await (downloads ? download : read)(paths, written, progress).finally(progress.stop));
   print({ json }, report, describe(report));
 }

@@ -55,7 +55,7 @@ export class Cells {
     // Postgres refuses NUL and half a surrogate pair.
     return cell
       .replace(/[\0\p{Cs}]/gu, "")
-      .normalize()
+      .replaceAll("\u00a0", " ").normalize()
       .trim();
   }
 
@@ -99,15 +99,25 @@ export class Cells {
   }
 
   /** Undefined for a cell that says it has no value. */
-  number(cell: string | undefined, field: string): number | undefined {
+  number(cell: string | undefined, field: string, mark = this.notation.decimal): number | undefined {
     if (cell === undefined) return undefined;
-    const value = readNumber(cell, this.notation.decimal);
+    const value = readNumber(cell, mark);
     if (value !== undefined || NO_VALUE.test(cell.trim())) return value;
     if (namesForeignCurrency(this.text(cell).replace(/[\d., ]/g, ""))) refuseCurrency(this.place, cell);
     const problem = decimalMarkOf(cell)
       ? `does not use the decimal ${this.notation.decimal} of this file`
       : "is not a number";
     this.refuse(`the ${field} ${quoted(cell)} ${problem}; correct it`);
+  }
+
+  /** Spreadsheets often respell volumes and leave prices alone, or the reverse. Nobody trades 1.234 shares. */
+  volume(cell: string | undefined): number | undefined {
+    if (!cell) return undefined;
+    if (/^\d{1,15}$/.test(cell)) return Number(cell);
+    const thousands = /^\s*[1-9]\d{0,2}([.,])\d{3}\s*$/.exec(cell)?.[1];
+    const mark = thousands ? (thousands === "." ? "comma" : "point") : decimalMarkOf(cell);
+    const volume = this.number(cell, "volume", mark === "ambiguous" ? undefined : mark);
+    return volume && volume < 0 ? this.refuse("the volume is negative; correct it") : volume;
   }
 
   /** New shares for old, as 4, 0.05, 4:1 or 1-for-20. A 0 or 1 marks a day with no split. */
@@ -120,6 +130,7 @@ export class Cells {
 
   ratio(from = 0, to = 0): Omit<Split, "day"> | undefined {
     if (from === to && from > 0) return undefined;
+    if (!from || !to) this.refuse("the split lacks its old or its new number of shares; complete the row");
     const fraction = from > 0 && to > 0 ? asFraction(to / from) : undefined;
     return fraction ?? this.refuse(`${to} new shares for ${from} old is not a split; correct it`);
   }

@@ -1,9 +1,9 @@
 import { bareName, listed, quoted } from "@/lib/domain/spelling";
 import { ImportProblem } from "./problem";
 
-/** Each field's names besides its own, without case or punctuation. Where a file has two, the earlier wins. */
+/** Without case or punctuation. Where a file has two, the earlier wins; a field's own name is first unless listed. */
 const NAMES = {
-  date: "exdate exdividenddate exeffdate effectivedate executiondate datetime tradedate timestamp day time datum fecha data",
+  date: "exdate exdividenddate exeffdate effectivedate executiondate date datetime tradedate timestamp day time datum fecha data",
   symbol: "ticker tickers symbols sym tic",
   open: "openprice opening erster eroffnung eroffnungskurs ouverture apertura",
   high: "highprice hoch plushaut maximo",

@@ -42,5 +42,9 @@ export async function listFiles(paths: string[]): Promise<SourceFile[]> {
       `${large.name} is over ${formatBytes(LIMITS.fileBytes)}; split it into several.`,
     );
   }
-  return found.length > 1 ? found.filter(({ name }) => !ABOUT_THE_DATA.test(name)) : found;
+  return found;
+}
+
+export function withoutDescriptions(files: SourceFile[]): SourceFile[] {
+  return files.length > 1 ? files.filter(({ name }) => !ABOUT_THE_DATA.test(name)) : files;
 }

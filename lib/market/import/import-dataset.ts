@@ -1,7 +1,7 @@
 import type { Result } from "@/lib/domain/result";
 import { bareName, listed, quoted } from "@/lib/domain/spelling";
 import { type ColumnMap, type Field, parseColumnMap } from "./columns";
-import { listFiles } from "./files";
+import { listFiles, withoutDescriptions } from "./files";
 import { findLayout, type Layout } from "./layout";
 import type { ImportOptions, PriceBasis } from "./options";
 import { ImportProblem, type ImportRefusal, refusingProblems } from "./problem";
@@ -10,9 +10,7 @@ import type { Staging } from "./staging";
 import { type ImportReport, storeDataset } from "./store";
 import { openTable, type SourceFile } from "./table";
 
-export interface ImportRequest extends ImportOptions {
-  /** Files, and folders of files. */
-  paths: string[];
+interface ImportRequest extends ImportOptions {
   preview?: boolean;
   onProgress?(done: number, total: number, note: string): void;
 }
@@ -50,13 +48,12 @@ async function stageFiles(
 }
 
 /** Makes one dataset of price files and their splits, dividends, news and filings, each known by its columns. */
-export function importDataset(request: ImportRequest): Promise<Result<ImportReport, ImportRefusal>> {
+export function importFiles(files: SourceFile[], request: ImportRequest): Promise<Result<ImportReport, ImportRefusal>> {
   const { name, prices, preview, symbol } = request;
   return refusingProblems(async () => {
-    const files = await listFiles(request.paths);
     return storeDataset({
       ...{ name, prices, preview },
-      fill: (staging) => stageFiles(files, request, staging),
+      fill: (staging) => stageFiles(withoutDescriptions(files), request, staging),
       check({ symbols }) {
         if (!symbol || symbols.includes(symbol)) return;
         const own = listed(symbols.slice(0, 3), "and");
@@ -67,4 +64,10 @@ export function importDataset(request: ImportRequest): Promise<Result<ImportRepo
       },
     });
   });
+}
+
+/** `paths` are files, and folders of files. */
+export async function importDataset(request: ImportRequest & { paths: string[] }): Promise<Result<ImportReport, ImportRefusal>> {
+  const files = await refusingProblems(() => listFiles(request.paths));
+  return files.ok ? importFiles(files.value, request) : files;
 }

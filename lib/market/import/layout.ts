@@ -55,25 +55,29 @@ export function findHeader({ head, delimiter }: Table): Header {
   if (!names)
     return { names: (head[firstData] ?? []).map((_, index) => `${index + 1}`), start: Math.max(firstData, 0) };
 
-  // yfinance writes a Price row, a Ticker row and a Date row; the first column holds the dates.
-  const isTickerRow = (row?: Row): boolean => bareName(row?.[0] ?? "") === "ticker" && knownNames(row ?? []) <= 2;
-  const tickers = [head[at + 1], head[at - 1]].find(isTickerRow);
-  if (!tickers || bareName(names[0] ?? "") !== "price") return { names, start: at + 1 };
-  return { names: ["Date", ...names.slice(1)], start: at + (tickers === head[at + 1] ? 2 : 1), tickers };
+  // yfinance writes a Price row, a Ticker row and a Date row; under those labels are the dates.
+  const dates = names.findIndex((name) => bareName(name) === "price");
+  const tickers = [head[at + 1], head[at - 1]].find((row) => bareName(row?.[dates] ?? "") === "ticker");
+  if (!tickers) return { names, start: at + 1 };
+  const start = at + (tickers === head[at + 1] ? 2 : 1);
+  const labelled = head[start]?.filter(Boolean).some((cell) => fieldNamed(cell) === "date");
+  return { names: names.with(dates, "Date"), start: labelled ? start + 1 : start, tickers: tickers.with(dates, "") };
 }
 
-export function kindOf(columns: Columns): Kind {
+function kindOf(file: string, columns: Columns): Kind {
   const has = (...fields: Field[]): boolean => fields.some((field) => field in columns);
   if (has("open", "high", "low", "close", "adj_close")) return "bars";
   if (has("filed", "period_end")) return "filings";
   if (has("title", "published_at")) return "news";
-  return has("dividend", "split", "split_from", "split_to") ? "actions" : "bars";
+  if (has("dividend", "split", "split_from", "split_to") || /dividend|split/i.test(file)) return "actions";
+  return "bars";
 }
 
 function seriesOf(file: string, { names, tickers }: Header, map: ColumnMap): Layout["series"] {
   if (!tickers) return [{ columns: findColumns(file, names, map) }];
-  return [...new Set(tickers.slice(1).filter(Boolean))].map((symbol) => {
-    const own = names.map((name, at) => (at === 0 || tickers[at] === symbol ? name : ""));
+  const priced = tickers.filter((symbol, at) => symbol && fieldNamed(names[at] ?? ""));
+  return [...new Set(priced)].map((symbol) => {
+    const own = names.map((name, at) => (name === "Date" || tickers[at] === symbol ? name : ""));
     return { symbol, columns: findColumns(file, own, map) };
   });
 }
@@ -97,8 +101,11 @@ function vendorHabits({ names, tickers }: Header, columns: Columns): Pick<Layout
 }
 
 function requireColumns(file: string, names: Row, kind: Kind, columns: Columns): void {
-  const halfSplit = "split_from" in columns !== "split_to" in columns;
-  const needed: Field[] = [...REQUIRED[kind], ...(halfSplit ? (["split_from", "split_to"] as const) : [])];
+  const needed: Field[] = [...REQUIRED[kind]];
+  const inTwo = "split_from" in columns || "split_to" in columns;
+  const unnamed = kind === "actions" && !("dividend" in columns || "split" in columns);
+  if (inTwo || (unnamed && /split/i.test(file))) needed.push("split_from", "split_to");
+  else if (unnamed) needed.push("dividend");
   const missing = needed.filter((field) => !(field in columns));
   if (missing.length === 0) return;
   if (names.length === 0)
@@ -113,7 +120,11 @@ export function findLayout(table: Table, map: ColumnMap): Layout {
   const header = findHeader(table);
   const series = seriesOf(table.file, header, map);
   const first = series[0]?.columns ?? {};
-  const kind = kindOf(first);
+  const kind = kindOf(table.file, first);
+  // Beside prices, "amount" is turnover and "ratio" could be anything.
+  for (const field of kind === "bars" ? (["dividend", "split"] as const) : []) {
+    if (!map[field] && !/div|split/i.test(header.names[first[field] ?? -1] ?? "")) delete first[field];
+  }
   if (kind === "news" && "date" in first) first.published_at ??= first.date;
   for (const { columns } of series) requireColumns(table.file, header.names, kind, columns);
   const foreign = table.head.slice(0, header.start).flat().find(namesForeignCurrency);

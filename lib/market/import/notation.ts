@@ -14,10 +14,10 @@ export interface Notation {
   decimal: DecimalMark;
 }
 
-/** So many rows with no doubtful date show a spelling that needs no order. */
+/** So many rows with no date like 3/4/2025 show a spelling that needs no order. */
 const PLAIN_ROWS = 50;
 const DATES: Field[] = ["date", "published_at", "filed", "period_end"];
-const NUMBERS: Field[] = ["open", "high", "low", "close", "volume", "dividend", "split", ...FIGURES];
+const NUMBERS: Field[] = ["open", "high", "low", "close", "dividend", "split", ...FIGURES];
 
 function positions({ series }: Layout, fields: Field[]): number[] {
   return series.flatMap(({ columns }) => fields.flatMap((field) => columns[field] ?? []));
@@ -26,11 +26,11 @@ function positions({ series }: Layout, fields: Field[]): number[] {
 /** Reads until some value proves each, which is usually the first row, and asks if none does. */
 export async function findNotation(table: Table, layout: Layout, given: Partial<Notation>): Promise<Notation> {
   const [dates, numbers] = [positions(layout, DATES), positions(layout, NUMBERS)];
-  const volumes = new Set(positions(layout, ["volume"]));
   let { dateOrder, decimal } = given;
   if (numbers.length === 0 || !table.delimiter) decimal ??= "point";
   const doubts: { date?: string; number?: string } = {};
 
+  let yearLast = false;
   let index = -1;
   survey: for await (const rows of table.batches()) {
     for (const row of rows) {
@@ -38,6 +38,7 @@ export async function findNotation(table: Table, layout: Layout, given: Partial<
       if (index < layout.start) continue;
       for (const at of dateOrder ? [] : dates) {
         const cell = row[at]?.trim() ?? "";
+        yearLast ||= /^\d\d?[-/ ]\d/.test(cell);
         const order = dateOrderOf(cell);
         if (order === "ambiguous") doubts.date ??= `${table.place(index)}: ${quoted(cell)}`;
         else dateOrder ??= order;
@@ -45,12 +46,12 @@ export async function findNotation(table: Table, layout: Layout, given: Partial<
       for (const at of decimal ? [] : numbers) {
         const cell = row[at]?.trim() ?? "";
         const mark = decimalMarkOf(cell);
-        // Where commas separate cells, 1.966 is a decimal; and nobody trades 1,234 of a share.
-        const usual = table.delimiter === "," && volumes.has(at) !== cell.includes(".");
+        // Where commas separate cells, 1.966 is a decimal.
+        const usual = table.delimiter === "," && cell.includes(".");
         if (mark !== "ambiguous") decimal ??= mark;
         else if (!usual) doubts.number ??= `${table.place(index)}: ${quoted(cell)}`;
       }
-      if (decimal && (dateOrder || (!doubts.date && index > layout.start + PLAIN_ROWS))) break survey;
+      if (decimal && (dateOrder || (!yearLast && index > layout.start + PLAIN_ROWS))) break survey;
     }
   }
   if (!dateOrder && doubts.date) {

@@ -8,7 +8,7 @@ export const LIMITS = {
   fileBytes: 2e9,
   /** A JSON document is parsed whole; CSV and JSON Lines are streamed. */
   jsonBytes: 50e6,
-  uploadBytes: 200e6,
+  uploadBytes: 100 * 2 ** 20,
   rowChars: 1e6,
   columns: 20_000,
   rows: 30e6,

@@ -72,7 +72,7 @@ class TableReader {
   /** A row with no date is a note, unless it has figures: those are never dropped in silence. */
   private skip(row: Row, columns: Columns, dateCell = ""): void {
     const filled = row.map((cell) => cell.trim()).filter(Boolean);
-    if (filled.length === 0 || (this.layout.tickers && filled.length === 1) || filled[0]?.startsWith("```")) return;
+    if (filled.length === 0 || filled[0]?.startsWith("```")) return;
     const foreign = this.layout.kind === "news" ? undefined : filled.find(namesForeignCurrency);
     if (foreign) refuseCurrency(this.cells.place, foreign);
     if (knownNames(row) > 2 && row.some((cell, at) => cell.trim() !== (this.layout.names[at] ?? ""))) {
@@ -96,12 +96,12 @@ class TableReader {
     const { cells, staging, layout } = this;
     const figure = (field: Field): number => cells.number(cellAt(row, columns[field]), field) ?? 0;
     const [open, high, low, close] = [figure("open"), figure("high"), figure("low"), figure("close")];
-    const volume = figure("volume");
-    if (volume < 0) cells.refuse("the volume is negative; correct it");
+    const volume = cells.volume(cellAt(row, columns.volume));
     // Side by side, a symbol's cells are empty on the days before it was listed.
     if (layout.series.length > 1 && open + high + low + close === 0) return;
+    if (volume === undefined) staging.remark("noVolume", cells.place);
     if (layout.dividendsInPrices) staging.dividendsInPrices.add(symbol);
-    if (trades) staging.bar(symbol, { day, open, high, low, close, volume }, cells.index);
+    if (trades) staging.bar(symbol, { day, open, high, low, close, volume: volume ?? 0 }, cells.index);
     else staging.closedDay(day, cells.place);
   }
 
@@ -143,6 +143,7 @@ class TableReader {
       .map(parseSymbol);
     const symbols = [...new Set(tags.flatMap((tag) => (tag.ok ? tag.value : [])))].sort();
     const [summary, source, url] = [cells.text(cell("summary")), cells.text(cell("source")), cells.text(cell("url"))];
+    if (`${title}${summary}`.includes("\ufffd")) staging.remark("garbled", cells.place);
     const link = /^https?:\/\//i.test(url) ? url : undefined;
     staging.news({ publishedAt: instantOf(written), symbols, title, summary, source, url: link }, cells.index);
   }

@@ -1,7 +1,7 @@
 import { DAY_MS, type Day } from "@/lib/domain/calendar";
 import { counted } from "@/lib/domain/spelling";
 import { findBadBars, type HeldBack, malformed } from "../bad-data";
-import { type Bar, countWhile, type Split } from "../bars";
+import { type Bar, countWhile, type Dividend, type PriceRecord, type Split } from "../bars";
 import { LIMITS, PRICE_BASES, type PriceBasis } from "./options";
 import { ImportProblem } from "./problem";
 
@@ -10,6 +10,7 @@ export interface HeldBackSummary {
   first: HeldBack[];
 }
 
+const SHOWN_BARS = 5;
 const SHOWN_HELD_BACK = 20;
 /** A smaller split cannot be told from an ordinary night's move. */
 const VISIBLE_SPLIT = Math.log(1.24);
@@ -46,9 +47,19 @@ function refuseUnfit(symbol: string, bars: Bar[]): void {
   }
 }
 
+function refuseImpossibleDividends(symbol: string, bars: Bar[], dividends: Dividend[]): void {
+  for (const { day, amount } of dividends) {
+    const before = bars[countWhile(bars, (bar) => bar.day < day) - 1];
+    if (!before || malformed(before) || daysApart(before.day, day) > 7 || amount < before.close) continue;
+    const problem = `${symbol}'s dividend of ${amount} on ${day} is more than its price of ${before.close}`;
+    throw new ImportProblem("invalid_file", `${problem}; give dividends in dollars a share, adjusted as the prices are.`);
+  }
+}
+
 /** What the bars say about themselves, gathered one symbol at a time. */
 export class Review {
   readonly symbols: string[] = [];
+  firstBars: Bar[] = [];
   bars = 0;
   from = "9999";
   to = "";
@@ -59,7 +70,7 @@ export class Review {
     adjusted: { count: 0, first: [] },
   };
 
-  add(symbol: string, bars: Bar[], splits: Split[]): void {
+  add(symbol: string, { bars, splits, dividends }: PriceRecord): void {
     if (this.symbols.push(symbol) > LIMITS.symbols) {
       throw new ImportProblem(
         "too_large",
@@ -67,6 +78,8 @@ export class Review {
       );
     }
     refuseUnfit(symbol, bars);
+    refuseImpossibleDividends(symbol, bars, dividends);
+    if (this.bars === 0) this.firstBars = bars.slice(0, SHOWN_BARS);
     this.bars += bars.length;
     for (const { day } of [...bars.slice(0, 1), ...bars.slice(-1)]) {
       if (day < this.from) this.from = day;

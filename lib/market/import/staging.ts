@@ -4,6 +4,7 @@ import type { NewsItem } from "@/lib/domain/market-data";
 import { counted } from "@/lib/domain/spelling";
 import type { Bar, Dividend, Split } from "../bars";
 import { copyInto, copyValue, type Value } from "./copy";
+import type { Remark } from "./notes";
 import { LIMITS } from "./options";
 import { ImportProblem } from "./problem";
 
@@ -16,8 +17,6 @@ export const FIGURES = [
 export type RowKind = "bar" | "split" | "dividend" | "filing" | "news";
 /** Each is a table's columns after the dataset's id and the symbol; money is in millionths. */
 export type Group = { symbol: string } & Record<RowKind, Value[][]>;
-export type Remark = "closedDays" | "notes" | "repeats" | "untitled" | "zoneless" | "unpriced" | "paidInPrices";
-
 type StagedRow = [group: string, kind: RowKind, key: string, content: string, source: number, index: number];
 
 const FLUSH_CHARS = 1e6;

@@ -1,14 +1,14 @@
-import { createHash } from "node:crypto";
+import { createHash, type Hash } from "node:crypto";
 import type { PoolClient } from "pg";
 import { pool } from "@/lib/db/client";
 import type { Day } from "@/lib/domain/calendar";
-import type { Bar, Split } from "../bars";
+import type { Bar, PriceRecord } from "../bars";
 import { copyInto, copyValue, type Value } from "./copy";
 import { notesOn, refuseShiftedDates } from "./notes";
 import type { PriceBasis } from "./options";
 import { ImportProblem } from "./problem";
 import { type HeldBackSummary, Review } from "./review";
-import { type RowKind, Staging } from "./staging";
+import { type Group, type RowKind, Staging } from "./staging";
 
 export interface ImportReport {
   name: string;
@@ -25,6 +25,8 @@ export interface ImportReport {
   nonTradingRows: number;
   heldBack: HeldBackSummary;
   notes: string[];
+  /** Of the first symbol, to show how the files were read. */
+  firstBars: Bar[];
   hash: string;
   /** Against the dataset that had this name before. */
   change: "new" | "replaced" | "unchanged";
@@ -39,6 +41,11 @@ export interface DatasetPlan {
   fill(staging: Staging): Promise<PriceBasis | undefined>;
   /** A last say, before anything is kept. */
   check?(report: ImportReport): void;
+}
+
+interface Transfer {
+  hash: Hash;
+  counts: Record<RowKind, number>;
 }
 
 const TARGETS: Record<RowKind, string> = {
@@ -57,13 +64,16 @@ function barOf(values: Value[]): Bar {
   return { day, open: open / 1e6, high: high / 1e6, low: low / 1e6, close: close / 1e6, volume };
 }
 
-function splitOf(values: Value[]): Split {
-  const [day, from, to] = values as [Day, number, number];
-  return { day, from, to };
+function recordOf(group: Group): PriceRecord {
+  return {
+    bars: group.bar.map(barOf),
+    splits: (group.split as [Day, number, number][]).map(([day, from, to]) => ({ day, from, to })),
+    dividends: (group.dividend as [Day, number][]).map(([day, amount]) => ({ day, amount: amount / 1e6 })),
+  };
 }
 
 /** Reviews, hashes and writes the staged rows in one pass. With no id, nothing is written. */
-async function transfer(client: PoolClient, staging: Staging, review: Review, id?: number) {
+async function transfer(client: PoolClient, staging: Staging, review: Review, id?: number): Promise<Transfer> {
   const hash = createHash("sha256");
   const counts = { bar: 0, split: 0, dividend: 0, filing: 0, news: 0 };
   const pending = { bar: "", split: "", dividend: "", filing: "", news: "" };
@@ -74,7 +84,7 @@ async function transfer(client: PoolClient, staging: Staging, review: Review, id
 
   for await (const group of staging.groups()) {
     const { symbol } = group;
-    if (group.bar.length > 0) review.add(symbol, group.bar.map(barOf), group.split.map(splitOf));
+    if (group.bar.length > 0) review.add(symbol, recordOf(group));
     else if (group.news.length === 0) {
       staging.remark("unpriced", symbol, group.split.length + group.dividend.length + group.filing.length);
       continue;
@@ -122,6 +132,7 @@ async function build(client: PoolClient, plan: DatasetPlan): Promise<ImportRepor
     nonTradingRows: staging.remarks.get("closedDays")?.count ?? 0,
     heldBack,
     notes: notesOn(staging, heldBack, counts.dividend),
+    firstBars: review.firstBars,
     hash: digest,
     change: !current ? "new" : current.hash === digest ? "unchanged" : "replaced",
   };
