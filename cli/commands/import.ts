@@ -4,7 +4,15 @@ import { counted } from "@/lib/domain/spelling";
 import { importDataset } from "@/lib/market/import/import-dataset";
 import { downloadSchema, importSchema } from "@/lib/market/import/options";
 import type { ImportReport } from "@/lib/market/import/store";
-import { accept, CommandRefused, type OutputOptions, type Progress, print, progressBar, withDatabase } from "../command";
+import {
+  accept,
+  CommandRefused,
+  type OutputOptions,
+  type Progress,
+  print,
+  progressBar,
+  withDatabase,
+} from "../command";
 
 const MANY_FILES = 10;
 const OUTCOMES = {
@@ -42,7 +50,8 @@ async function download(paths: string[], written: object, progress: Progress): P
 }
 
 function read(paths: string[], written: object, progress: Progress): Promise<Result<ImportReport>> {
-  if (paths.length === 0) throw new CommandRefused("There is nothing to import; give files or a folder, or use --download.");
+  if (paths.length === 0)
+    throw new CommandRefused("There is nothing to import; give files or a folder, or use --download.");
   const options = accept(parseWith(importSchema, written, asOption));
   const onProgress = (done: number, total: number, note: string): void => {
     if (total >= MANY_FILES) progress.update(done, total, note);
@@ -50,10 +59,14 @@ function read(paths: string[], written: object, progress: Progress): Promise<Res
   return withDatabase(() => importDataset({ ...options, paths, onProgress }));
 }
 
-export async function run(paths: string[], { json, ...written }: OutputOptions & Record<string, unknown>): Promise<void> {
+export async function run(
+  paths: string[],
+  { json, ...written }: OutputOptions & Record<string, unknown>,
+): Promise<void> {
   const downloads = "download" in written;
   const stray = Object.keys(written).find((key) => !(key in (downloads ? downloadSchema : importSchema).shape));
-  if (stray) throw new CommandRefused(`${asOption([stray])} ${downloads ? "is for files, not for" : "needs"} --download.`);
+  if (stray)
+    throw new CommandRefused(`${asOption([stray])} ${downloads ? "is for files, not for" : "needs"} --download.`);
   const progress = progressBar("Importing");
   const report = accept(await (downloads ? download : read)(paths, written, progress).finally(progress.stop));
   print({ json }, report, describe(report));

@@ -55,7 +55,8 @@ export class Cells {
     // Postgres refuses NUL and half a surrogate pair.
     return cell
       .replace(/[\0\p{Cs}]/gu, "")
-      .replaceAll("\u00a0", " ").normalize()
+      .replaceAll("\u00a0", " ")
+      .normalize()
       .trim();
   }
 

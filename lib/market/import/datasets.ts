@@ -19,7 +19,11 @@ export async function listDatasets(): Promise<DatasetSummary[]> {
   const names = await db().dataset.groupBy({ by: ["name"], _max: { id: true }, _count: true });
   const versions = new Map(names.map(({ name, _count }) => [name, _count]));
   const ids = names.flatMap(({ _max }) => _max.id ?? []);
-  const rows = await db().dataset.findMany({ where: { id: { in: ids } }, omit: { id: true }, orderBy: { name: "asc" } });
+  const rows = await db().dataset.findMany({
+    where: { id: { in: ids } },
+    omit: { id: true },
+    orderBy: { name: "asc" },
+  });
   return rows.map(({ createdAt, ...row }) => ({
     ...row,
     importedAt: createdAt.toISOString(),

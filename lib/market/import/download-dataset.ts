@@ -8,7 +8,7 @@ import type { Staging } from "./staging";
 import { type ImportReport, storeDataset } from "./store";
 
 /** What a vendor sends is stored as it arrives, so a download that is run again goes on where it stopped. */
-export async function downloadSymbol(
+async function downloadSymbol(
   { download, from, to }: DownloadOptions,
   symbol: string,
   signal?: AbortSignal,
@@ -20,6 +20,26 @@ export async function downloadSymbol(
   }
   if (record.value.bars.length > 0) return ok(record.value);
   return refuse("no_data", `${symbol} has no prices from ${from} to ${to}; leave it out, or choose other dates.`);
+}
+
+export interface DownloadProgress {
+  done: number;
+  total: number;
+  /** The symbol that comes next, if any is left. */
+  next?: string;
+}
+
+/** Fetches the symbol at `index`, for a caller that shows its own progress and may stop between two. */
+export async function downloadStep(
+  options: DownloadOptions,
+  index: number,
+  signal?: AbortSignal,
+): Promise<Result<DownloadProgress>> {
+  const { symbols } = options;
+  const symbol = symbols[index];
+  if (!symbol) return refuse("invalid_input", `There is no symbol at index ${index}; count from 0.`);
+  const record = await downloadSymbol(options, symbol, signal);
+  return record.ok ? ok({ done: index + 1, total: symbols.length, next: symbols[index + 1] }) : record;
 }
 
 async function stageSymbols(options: DownloadOptions, staging: Staging): Promise<"raw"> {
@@ -54,5 +74,7 @@ export async function downloadDataset(
     if (!record.ok) return record;
   }
   onProgress?.(symbols.length, symbols.length, "checking");
-  return refusingProblems(() => storeDataset({ name, prices: "raw", fill: (staging) => stageSymbols(options, staging) }));
+  return refusingProblems(() =>
+    storeDataset({ name, prices: "raw", fill: (staging) => stageSymbols(options, staging) }),
+  );
 }

@@ -67,7 +67,9 @@ export function importFiles(files: SourceFile[], request: ImportRequest): Promis
 }
 
 /** `paths` are files, and folders of files. */
-export async function importDataset(request: ImportRequest & { paths: string[] }): Promise<Result<ImportReport, ImportRefusal>> {
+export async function importDataset(
+  request: ImportRequest & { paths: string[] },
+): Promise<Result<ImportReport, ImportRefusal>> {
   const files = await refusingProblems(() => listFiles(request.paths));
   return files.ok ? importFiles(files.value, request) : files;
 }

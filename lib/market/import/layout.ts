@@ -64,7 +64,7 @@ export function findHeader({ head, delimiter }: Table): Header {
   return { names: names.with(dates, "Date"), start: labelled ? start + 1 : start, tickers: tickers.with(dates, "") };
 }
 
-function kindOf(file: string, columns: Columns): Kind {
+export function kindOf(file: string, columns: Columns): Kind {
   const has = (...fields: Field[]): boolean => fields.some((field) => field in columns);
   if (has("open", "high", "low", "close", "adj_close")) return "bars";
   if (has("filed", "period_end")) return "filings";

@@ -52,7 +52,10 @@ function refuseImpossibleDividends(symbol: string, bars: Bar[], dividends: Divid
     const before = bars[countWhile(bars, (bar) => bar.day < day) - 1];
     if (!before || malformed(before) || daysApart(before.day, day) > 7 || amount < before.close) continue;
     const problem = `${symbol}'s dividend of ${amount} on ${day} is more than its price of ${before.close}`;
-    throw new ImportProblem("invalid_file", `${problem}; give dividends in dollars a share, adjusted as the prices are.`);
+    throw new ImportProblem(
+      "invalid_file",
+      `${problem}; give dividends in dollars a share, adjusted as the prices are.`,
+    );
   }
 }
 

@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ok, type Refusal, type Result, refuse } from "@/lib/domain/result";
 import { counted } from "@/lib/domain/spelling";
-import { findColumns } from "./columns";
+import { type Columns, type Field, findColumns } from "./columns";
 import { importFiles } from "./import-dataset";
-import { findHeader } from "./layout";
+import { findHeader, type Kind, kindOf } from "./layout";
 import { type ImportOptions, LIMITS } from "./options";
 import { refusingProblems } from "./problem";
 import type { ImportReport } from "./store";
@@ -17,7 +17,9 @@ export interface FileHead {
   names: Row;
   rows: Row[];
   /** The position of each column that is known by its name. */
-  known: Partial<Record<string, number>>;
+  known: Columns;
+  /** What a file of this kind can have. */
+  fields: Field[];
 }
 
 /** What an import would give, or the first thing that stands in its way. */
@@ -28,6 +30,12 @@ export interface Preview {
   head?: FileHead;
 }
 
+const MAPPABLE: Record<Kind, Field[]> = {
+  bars: ["date", "open", "high", "low", "close", "volume", "symbol"],
+  actions: ["date", "dividend", "split", "split_from", "split_to", "symbol"],
+  news: ["published_at", "title", "summary", "symbol"],
+  filings: ["filed", "period_end", "symbol"],
+};
 const SHOWN = { rows: 4, columns: 30, chars: 60 };
 
 async function withFiles<Value>(
@@ -40,8 +48,13 @@ async function withFiles<Value>(
   const folder = await mkdtemp(join(tmpdir(), "trading-floor-upload-"));
   try {
     // The browser's name for a file is only ever a label.
-    const files = uploads.map(({ name, size }, at) => ({ path: join(folder, `${at}`), name: name.slice(-200), bytes: size }));
-    for (const [at, upload] of uploads.entries()) await writeFile(join(folder, `${at}`), Buffer.from(await upload.arrayBuffer()));
+    const files = uploads.map(({ name, size }, at) => ({
+      path: join(folder, `${at}`),
+      name: name.slice(-200),
+      bytes: size,
+    }));
+    for (const [at, upload] of uploads.entries())
+      await writeFile(join(folder, `${at}`), Buffer.from(await upload.arrayBuffer()));
     return await work(files);
   } finally {
     await rm(folder, { recursive: true, force: true });
@@ -53,8 +66,15 @@ async function headOf(file: SourceFile): Promise<FileHead> {
   const { names, start } = findHeader(table);
   const clip = (row: Row): Row => row.slice(0, SHOWN.columns).map((cell) => cell.slice(0, SHOWN.chars));
   const rows = table.head.slice(start).filter((row) => row.some(Boolean));
-  const known = await refusingProblems(async () => findColumns(file.name, names, {}));
-  return { file: file.name, names: clip(names), rows: rows.slice(0, SHOWN.rows).map(clip), known: known.ok ? known.value : {} };
+  const found = await refusingProblems(async () => findColumns(file.name, names, {}));
+  const known = found.ok ? found.value : {};
+  return {
+    file: file.name,
+    names: clip(names),
+    rows: rows.slice(0, SHOWN.rows).map(clip),
+    known,
+    fields: MAPPABLE[kindOf(file.name, known)],
+  };
 }
 
 export function importUpload(uploads: File[], options: ImportOptions): Promise<Result<ImportReport>> {
@@ -62,7 +82,7 @@ export function importUpload(uploads: File[], options: ImportOptions): Promise<R
 }
 
 export function previewUpload(uploads: File[], options: ImportOptions): Promise<Result<Preview>> {
-  return withFiles(uploads, async (files) => {
+  return withFiles<Preview>(uploads, async (files) => {
     const result = await importFiles(files, { ...options, preview: true });
     if (result.ok) return ok({ report: result.value });
     const file = files.find(({ name }) => result.refusal.message.startsWith(name)) ?? files[0];

@@ -1,0 +1,9 @@
+import { route } from "@/app/_http/route";
+import { importSchema } from "@/lib/market/import/options";
+import { previewUpload } from "@/lib/market/import/upload";
+import { readUploads } from "../uploads";
+
+export const POST = route({ query: importSchema }, async ({ request, query }) => {
+  const uploads = await readUploads(request);
+  return uploads.ok ? previewUpload(uploads.value, query) : uploads;
+});

@@ -1,0 +1,13 @@
+import { route } from "@/app/_http/route";
+import { ok } from "@/lib/domain/result";
+import { listDatasets } from "@/lib/market/import/datasets";
+import { importSchema } from "@/lib/market/import/options";
+import { importUpload } from "@/lib/market/import/upload";
+import { readUploads } from "./uploads";
+
+export const GET = route({}, async () => ok(await listDatasets()));
+
+export const POST = route({ query: importSchema }, async ({ request, query }) => {
+  const uploads = await readUploads(request);
+  return uploads.ok ? importUpload(uploads.value, query) : uploads;
+});

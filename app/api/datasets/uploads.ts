@@ -1,0 +1,12 @@
+import { readBody } from "@/app/_http/route";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import { LIMITS } from "@/lib/market/import/options";
+
+export async function readUploads(request: Request): Promise<Result<File[]>> {
+  const bytes = await readBody(request, LIMITS.uploadBytes);
+  if (!bytes.ok) return bytes;
+  const headers = { "Content-Type": request.headers.get("content-type") ?? "" };
+  const form = await new Response(bytes.value as BodyInit, { headers }).formData().catch(() => undefined);
+  if (!form) return refuse("invalid_input", "The request holds no files; send them as multipart/form-data.");
+  return ok([...form.values()].filter((value) => typeof value !== "string"));
+}

@@ -1,0 +1,101 @@
+"use client";
+
+import { type ReactNode, type SyntheticEvent, useEffect, useRef, useState } from "react";
+import { callApi } from "@/components/api";
+import { useSession } from "@/components/shell/session";
+import { Button } from "@/components/ui/button";
+import { Card, CardHeader } from "@/components/ui/card";
+import { Field, Input, Select, Textarea } from "@/components/ui/field";
+import { Meter } from "@/components/ui/figures";
+import { Notice } from "@/components/ui/notice";
+import { useAction } from "@/components/use-action";
+import type { DownloadProgress } from "@/lib/market/import/download-dataset";
+import type { ImportReport } from "@/lib/market/import/store";
+import { ImportSummary } from "./import-summary";
+
+interface State {
+  progress?: DownloadProgress;
+  error?: string;
+  stopped?: boolean;
+  report?: ImportReport;
+}
+
+function describe({ done, total, next }: DownloadProgress): string {
+  if (done === 0) return "Starting…";
+  return `${done} of ${total}: ${next ? `fetching ${next}` : "checking"}…`;
+}
+
+export function DownloadForm({ hasMassiveKey }: { hasMassiveKey: boolean }): ReactNode {
+  const { signedIn, askToSignIn } = useSession();
+  const action = useAction();
+  const [{ progress, error, stopped, report }, setState] = useState<State>({});
+  // Stopping, starting again and leaving the page each end the loop that is under way.
+  const turn = useRef(0);
+  useEffect(() => () => void turn.current++, []);
+
+  async function download(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
+    event.preventDefault();
+    const body = Object.fromEntries(new FormData(event.currentTarget));
+    if (!signedIn && !(await askToSignIn())) return;
+    const mine = ++turn.current;
+    let reached: DownloadProgress = { done: 0, total: 1 };
+    setState({ progress: reached });
+    while (reached.done < reached.total) {
+      const step = await callApi<DownloadProgress>("POST", `/api/datasets/download/symbol?index=${reached.done}`, body);
+      if (turn.current !== mine) return;
+      setState(step.ok ? { progress: step.value } : { error: step.refusal.message });
+      if (!step.ok) return;
+      reached = step.value;
+    }
+    const result = await action.run<ImportReport>("POST", "/api/datasets/download", body);
+    setState(result.ok ? { report: result.value } : { error: result.refusal.message });
+  }
+
+  function stop(): void {
+    turn.current += 1;
+    setState({ stopped: true });
+  }
+
+  return (
+    <Card>
+      <CardHeader title="Download" description="Prices as traded, with their splits and dividends." />
+      <form onSubmit={download} className="flex flex-col gap-3 p-4">
+        <fieldset disabled={!!progress} className="grid min-w-0 grid-cols-2 gap-3">
+          <Field label="Save as">
+            <Input name="name" required placeholder="big-tech" />
+          </Field>
+          <Field label="Source">
+            <Select name="download">
+              <option value="yahoo">Yahoo</option>
+              <option value="massive" disabled={!hasMassiveKey}>
+                {hasMassiveKey ? "Massive" : "Massive (needs MASSIVE_API_KEY)"}
+              </option>
+            </Select>
+          </Field>
+          <Field label="Tickers" className="col-span-2" hint="Include SPY to compare traders with the market.">
+            <Textarea name="symbols" required rows={2} placeholder="AAPL, MSFT, NVDA, SPY" />
+          </Field>
+          <Field label="First day">
+            <Input name="from" type="date" required />
+          </Field>
+          <Field label="Last day">
+            <Input name="to" type="date" required />
+          </Field>
+        </fieldset>
+        {progress && <Meter label="Download progress" share={progress.done / progress.total} />}
+        {error && <Notice tone="loss">{error}</Notice>}
+        {stopped && <Notice>Stopped. What has arrived is kept, so Download goes on from there.</Notice>}
+        {report && <ImportSummary report={report} done />}
+        <div className="flex items-center gap-3">
+          <Button type="submit" variant="primary" pending={!!progress}>
+            Download
+          </Button>
+          {progress && progress.done < progress.total && <Button onClick={stop}>Stop</Button>}
+          <span role="status" className="text-muted text-xs">
+            {progress && describe(progress)}
+          </span>
+        </div>
+      </form>
+    </Card>
+  );
+}
