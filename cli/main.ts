@@ -21,7 +21,7 @@ function command(usage: string, description: string): Command {
 
 command("start", "run the database, the worker and the dashboard (the default)")
   .option("--port <number>", "the dashboard's port (default: PORT, or 3000)")
-  .option("--host <address>", "the address to listen on", "127.0.0.1")
+  .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
   .option("--floor <file>", "open this floor file, stopped, if it is new")
   .addOption(new Option("--dev").hideHelp())
   .action(lazily(() => import("./commands/start")));
@@ -42,6 +42,14 @@ command("import [paths...]", "make a dataset of price files or a folder, or down
 
 command("replay <file>", "run a floor file to its end; run it again to resume").action(
   lazily(() => import("./commands/replay")),
+);
+
+command("worker", "run one more worker on the same database").action(lazily(() => import("./commands/worker")));
+
+command("audit", "check every account against its ledger").action(lazily(() => import("./commands/audit")));
+
+command("doctor", "check the database, disk, worker, keys, models and markets").action(
+  lazily(() => import("./commands/doctor")),
 );
 
 command("backup", "write all data to one file, even while floors run")

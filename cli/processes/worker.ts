@@ -1,11 +1,28 @@
+import { startWorker } from "@/agents/worker/worker";
+import { overallDailyCap } from "@/lib/floor/budget";
+import { findFloor } from "@/lib/floor/floors";
+import { seedFloors } from "@/lib/floor/seed";
+import { openFloor } from "@/lib/floor/setup";
 import { readEnv } from "@/lib/system/env";
 import { applyMarketHolidays } from "@/lib/system/holidays";
 import { migrateAndConnect } from "../database";
-import { accept } from "../output";
+import { accept, tell } from "../output";
 import { runChild } from "./child";
 
+async function openFromFile(path: string): Promise<void> {
+  const spec = accept(await (await import("@/lib/floor/floor-file")).readFloorFile(path));
+  // The dashboard opens on the newest floor, so the file's comes last, unless it takes the name of a built-in one.
+  if (!/^(demo|live)$/i.test(spec.name)) accept(await seedFloors());
+  if ((await findFloor(spec.name)).ok) tell(`The floor ${spec.name} already exists and keeps its settings.`);
+  else accept(await openFloor(spec));
+}
+
 await runChild(async () => {
+  const [floorFile] = process.argv.slice(2);
   accept(applyMarketHolidays());
+  accept(overallDailyCap());
   await migrateAndConnect(readEnv("DATABASE_URL") ?? "");
-  return { stop: async (): Promise<void> => {} };
+  if (floorFile) await openFromFile(floorFile);
+  accept(await seedFloors());
+  return startWorker();
 });

@@ -1,5 +1,5 @@
 import { defineConfig } from "vitest/config";
-import base from "../../vitest.config";
+import base from "../../vitest.config.ts";
 
 // One file at a time, so that no measure competes with another for the processor.
 export default defineConfig({

@@ -1,0 +1,20 @@
+import { counted } from "@/lib/domain/spelling";
+import { auditAll, type NamedAudit } from "@/lib/floor/audit";
+import { CommandRefused, type OutputOptions, print, withDatabase } from "../command";
+
+function describe({ floor, trader, archived, ok, entries, problems }: NamedAudit): string {
+  const account = `${floor} / ${trader}${archived ? " (archived)" : ""}`;
+  const heading = `${(ok ? "ok" : "WRONG").padEnd(7)}${account}: ${entries} ${entries === 1 ? "entry" : "entries"}`;
+  return [heading, ...problems.map((problem) => `       ${problem}`)].join("\n");
+}
+
+export async function run(options: OutputOptions): Promise<void> {
+  const accounts = await withDatabase(auditAll);
+  const wrong = accounts.filter((account) => !account.ok).length;
+  print(options, { ok: wrong === 0, accounts }, accounts.map(describe).join("\n") || "There are no accounts yet.");
+  if (wrong > 0) {
+    throw new CommandRefused(
+      `The ledger disagrees with ${counted(wrong, "account")}: stop trading there, and restore a backup that passes the audit.`,
+    );
+  }
+}

@@ -1,0 +1,110 @@
+import { statfs } from "node:fs/promises";
+import { testProvider } from "@/agents/runtime/models/test-provider";
+import { db } from "@/lib/db/client";
+import { DatabaseProblem } from "@/lib/db/problem";
+import type { Result } from "@/lib/domain/result";
+import { counted, listed } from "@/lib/domain/spelling";
+import { overallDailyCap } from "@/lib/floor/budget";
+import { estimateFloor } from "@/lib/floor/estimate";
+import { asFloor, asTrader, type FloorRecord, marketOf, modelOf } from "@/lib/floor/floors";
+import { workerStatus } from "@/lib/floor/workers";
+import { describeMarket } from "@/lib/market/gate";
+import { floorHome } from "@/lib/system/paths";
+import { providerLabel, providersWithKeys, splitModel } from "@/lib/system/providers";
+import { redact } from "@/lib/system/redact";
+import { accept, CommandRefused, type OutputOptions, print, withDatabase } from "../command";
+
+const LOW_DISK_GB = 2;
+const FULL_DISK_GB = 0.3;
+
+interface Finding {
+  check: "database" | "disk" | "worker" | "keys" | "models" | "market";
+  status: "ok" | "warning" | "problem";
+  detail: string;
+}
+
+function found(check: Finding["check"], status: Finding["status"], detail: string): Finding {
+  return { check, status, detail: redact(detail) };
+}
+
+function fromResult(check: Finding["check"], result: Result<string>): Finding {
+  return result.ok ? found(check, "ok", result.value) : found(check, "problem", result.refusal.message);
+}
+
+async function checkDatabase(url: string): Promise<Finding> {
+  const [server] = await db().$queryRaw<{ version: string; size: string }[]>`
+    SELECT current_setting('server_version') AS version, pg_size_pretty(pg_database_size(current_database())) AS size`;
+  return found("database", "ok", `Postgres ${server?.version} at ${new URL(url).host} holds ${server?.size}.`);
+}
+
+async function checkDisk(): Promise<Finding> {
+  const { bavail, bsize } = await statfs(floorHome());
+  const free = (bavail * bsize) / 1e9;
+  const room = `${free.toFixed(1)} GB is free for ${floorHome()}`;
+  if (free >= LOW_DISK_GB) return found("disk", "ok", `${room}.`);
+  return found(
+    "disk",
+    free < FULL_DISK_GB ? "problem" : "warning",
+    `${room}; make room, or lower FLOOR_RETENTION_DAYS.`,
+  );
+}
+
+async function checkWorker(): Promise<Finding> {
+  const { alive, workers } = await workerStatus();
+  if (alive) return found("worker", "ok", `${counted(workers.length, "worker")} running.`);
+  return found("worker", "warning", "None is running, so no floor moves; run `trading-floor start`.");
+}
+
+function checkKeys(): Finding {
+  const labels = providersWithKeys().map(providerLabel);
+  if (labels.length > 0) return found("keys", "ok", `Found for ${listed(labels, "and")}.`);
+  return found("keys", "warning", "None is set, so only rules and local models can trade; see .env.example.");
+}
+
+/** Every provider that has a key or a trader, and whether each model has a price. */
+async function checkModels(floors: FloorRecord[]): Promise<Finding[]> {
+  const where = { floorId: { in: floors.map((floor) => floor.id) }, removedAt: null };
+  const specs = (await db().trader.findMany({ where })).map((row) => asTrader(row).spec);
+  const used = [...new Set(specs.filter((spec) => !spec.rule).map(modelOf))].map(splitModel);
+  const providers = new Set([...providersWithKeys(), ...used.map((model) => model.provider)]);
+  const answers = [...providers].map(async (provider) => {
+    if (provider === "none") return found("models", "problem", "A trader has no model; set a provider's key.");
+    const ids = used.filter((model) => model.provider === provider).map((model) => model.id);
+    return fromResult("models", await testProvider(provider, ids));
+  });
+  const findings = await Promise.all(answers);
+  for (const floor of floors) {
+    const { unpriced, summary } = await estimateFloor(floor.id);
+    if (unpriced.length > 0) findings.push(found("models", "problem", `${floor.name}: ${summary}`));
+  }
+  return findings;
+}
+
+async function checkMarket(floor: FloorRecord): Promise<Finding> {
+  const market = marketOf(floor);
+  const source = `${floor.name} (${describeMarket(floor.settings.market)})`;
+  const symbol = floor.settings.symbols?.[0] ?? (await market.listings())[0]?.symbol ?? "SPY";
+  const quote = await market.quote(symbol);
+  if (!quote.ok) return found("market", "problem", `${source}: ${quote.refusal.message}`);
+  if (!quote.value.stale) return found("market", "ok", `${source} has a price for ${symbol}.`);
+  return found("market", "warning", `${source} has only an old price for ${symbol}; check the source.`);
+}
+
+async function checkWithDatabase(url: string): Promise<Finding[]> {
+  const floors = (await db().floor.findMany({ where: { listed: true, status: { not: "finished" } } })).map(asFloor);
+  const checks = [checkDatabase(url), checkWorker(), checkModels(floors), ...floors.map(checkMarket)];
+  return (await Promise.all(checks)).flat();
+}
+
+export async function run(options: OutputOptions): Promise<void> {
+  accept(overallDailyCap());
+  const others = await withDatabase(checkWithDatabase).catch((error) => {
+    if (error instanceof DatabaseProblem) return [found("database", "problem", error.message)];
+    throw error;
+  });
+  const findings = [await checkDisk(), checkKeys(), ...others];
+  const problems = findings.filter(({ status }) => status === "problem").length;
+  const lines = findings.map(({ check, status, detail }) => `${status.padEnd(9)}${check.padEnd(10)}${detail}`);
+  print(options, { ok: problems === 0, findings }, lines.join("\n"));
+  if (problems > 0) throw new CommandRefused(`Found ${counted(problems, "problem")}; each line says what to do.`);
+}
