@@ -1,5 +1,5 @@
 // Builds whatever is out of date: `npm run build`, or `npm run build -- cli` to leave the dashboard out.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -30,12 +30,12 @@ async function step(label: string, output: string, inputs: string[], make: () =>
 }
 
 function buildDashboard(): void {
-  execFileSync(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
+  const { status } = spawnSync(process.execPath, ["node_modules/next/dist/bin/next", "build"], {
     // The last variable keeps Next.js from reading .env, so that no key can end up in the build.
     env: { ...process.env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1", __NEXT_PROCESSED_ENV: "true" },
-    stdio: ["ignore", "pipe", "inherit"],
-    encoding: "utf8",
+    stdio: ["ignore", "ignore", "inherit"],
   });
+  if (status !== 0) process.exit(1);
 }
 
 await step(
