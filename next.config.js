@@ -15,7 +15,8 @@ export default {
   // `npm run typecheck` does this; a user's first start should not wait for it.
   typescript: { ignoreBuildErrors: true },
   // Left outside the bundle, these become symlinks in .next, which `npm pack` drops.
-  transpilePackages: ["pg", "@prisma/client", "pino", "thread-stream"],
+  transpilePackages: ["pg", "@prisma/client", "pino"],
+  turbopack: { resolveAlias: { "thread-stream": "./app/_http/no-log-transport.ts" } },
   experimental: { optimizePackageImports: ["radix-ui"], preloadEntriesOnStart: false },
   headers: async () => [
     { source: "/:path*", headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },

@@ -9,7 +9,7 @@ const AUTHORS = { original: "Original", trader: "Changed by the trader", operato
 /** Past this it is a rewrite, and reads better as one text after the other. */
 const MAX_EDITS = 60;
 
-function Diff({ before, after }: { before: string; after: string }): ReactNode {
+export function Diff({ before, after }: { before: string; after: string }): ReactNode {
   const parts = diffWordsWithSpace(before, after, { maxEditLength: MAX_EDITS }) ?? [
     { value: `${before}\n`, added: false, removed: true },
     { value: after, added: true, removed: false },
