@@ -21,7 +21,7 @@ export interface AccountScope {
 const MAX_RATIONALE_CHARS = 1000;
 const HOLDINGS_LISTED = 60;
 
-const orderArguments = z.object({
+export const orderArguments = z.object({
   symbol,
   quantity: figure.optional().describe("Shares; fractions allowed"),
   amountUsd: figure.optional().describe("Dollars, instead of quantity"),

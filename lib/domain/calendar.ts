@@ -10,7 +10,8 @@ export interface Session {
 }
 
 export const MARKET_ZONE = "America/New_York";
-export const DAY_MS = 86_400_000;
+const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
 
 const [SUNDAY, MONDAY, WEDNESDAY, THURSDAY, FRIDAY, SATURDAY] = [0, 1, 3, 4, 5, 6];
 
@@ -19,8 +20,21 @@ const specialClosures = new Set<Day>([
   ...["2012-10-29", "2012-10-30", "2018-12-05", "2025-01-09"],
 ]);
 const holidaysByYear = new Map<number, Set<Day>>();
+// Backtests ask about the same few thousand days millions of times.
 const sessions = new Map<Day, Session>();
+const daysByHour = new Map<number, Day>();
+const followingDays = new Map<Day, Day>();
+const usualTradingDays = new Map<Day, boolean>();
 const dayInNewYork = new Intl.DateTimeFormat("en-CA", { timeZone: MARKET_ZONE });
+
+function remembered<Key, Value>(known: Map<Key, Value>, key: Key, compute: (key: Key) => Value): Value {
+  let value = known.get(key);
+  if (value === undefined) {
+    value = compute(key);
+    known.set(key, value);
+  }
+  return value;
+}
 
 /** Adds closures that no rule predicts, such as a day of mourning. */
 export function addClosures(days: Day[]): void {
@@ -31,8 +45,12 @@ export function addDays(day: Day, count: number): Day {
   return new Date(Date.parse(day) + count * DAY_MS).toISOString().slice(0, 10);
 }
 
+function dayAfter(day: Day): Day {
+  return addDays(day, 1);
+}
+
 export function dayOf(instant: Date): Day {
-  return dayInNewYork.format(instant);
+  return remembered(daysByHour, Math.floor(instant.getTime() / HOUR_MS), () => dayInNewYork.format(instant));
 }
 
 function weekday(day: Day): number {
@@ -62,9 +80,7 @@ function thanksgiving(year: number): Day {
 }
 
 function holidays(year: number): Set<Day> {
-  const known = holidaysByYear.get(year);
-  if (known) return known;
-  const days = new Set([
+  return new Set([
     // A Saturday New Year's Day lands in the year before, whose own set does not hold it: nothing closes.
     observed(`${year}-01-01`),
     ...(year >= 1998 ? [onOrAfter(`${year}-01-15`, MONDAY)] : []),
@@ -77,13 +93,15 @@ function holidays(year: number): Set<Day> {
     thanksgiving(year),
     observed(`${year}-12-25`),
   ]);
-  holidaysByYear.set(year, days);
-  return days;
+}
+
+function isUsualTradingDay(day: Day): boolean {
+  const isWeekend = weekday(day) === SATURDAY || weekday(day) === SUNDAY;
+  return !isWeekend && !remembered(holidaysByYear, Number(day.slice(0, 4)), holidays).has(day);
 }
 
 export function isTradingDay(day: Day): boolean {
-  const isWeekend = weekday(day) === SATURDAY || weekday(day) === SUNDAY;
-  return !isWeekend && !specialClosures.has(day) && !holidays(Number(day.slice(0, 4))).has(day);
+  return !specialClosures.has(day) && remembered(usualTradingDays, day, isUsualTradingDay);
 }
 
 function closesEarly(day: Day): boolean {
@@ -97,15 +115,14 @@ export function atNewYorkTime(day: Day, time: string): Date {
   return new Date(Temporal.PlainDateTime.from(`${day}T${time}`).toZonedDateTime(MARKET_ZONE).epochMilliseconds);
 }
 
+function hoursOn(day: Day): Session {
+  const open = atNewYorkTime(day, "09:30");
+  return { day, open, close: new Date(open.getTime() + (closesEarly(day) ? 3.5 : 6.5) * HOUR_MS) };
+}
+
 /** The hours of a trading day. */
 export function sessionOn(day: Day): Session {
-  let session = sessions.get(day);
-  if (!session) {
-    const open = atNewYorkTime(day, "09:30");
-    session = { day, open, close: new Date(open.getTime() + (closesEarly(day) ? 3.5 : 6.5) * 3_600_000) };
-    sessions.set(day, session);
-  }
-  return session;
+  return remembered(sessions, day, hoursOn);
 }
 
 /** The trading day `count` after `day`, or before it for a negative count. */
@@ -121,7 +138,7 @@ export function addTradingDays(day: Day, count: number): Day {
 /** Both ends are included. */
 export function tradingDays(from: Day, to: Day): Day[] {
   const days: Day[] = [];
-  for (let day = from; day <= to; day = addDays(day, 1)) if (isTradingDay(day)) days.push(day);
+  for (let day = from; day <= to; day = remembered(followingDays, day, dayAfter)) if (isTradingDay(day)) days.push(day);
   return days;
 }
 

@@ -6,11 +6,12 @@ import { invariant } from "@/lib/domain/result";
 import { type Every, nextRoundAfter, parseEvery, roundsDue } from "@/lib/domain/schedule";
 import { writeLog } from "@/lib/traces/log-lines";
 import { readPrices } from "./account-prices";
+import { advanceBenchmark } from "./benchmark";
 import { openAccountIds } from "./books";
 import { openRound } from "./cycles";
 import { type FloorRecord, isReplay, lockFloor, marketOf } from "./floors";
 import { settleAccounts } from "./settle";
-import { benchmarkAt, recordValues } from "./valuation";
+import { benchmarkOf, recordValues } from "./valuation";
 
 const MINUTE_MS = 60_000;
 /** Delayed feeds show the closing price some minutes after the bell. */
@@ -61,7 +62,10 @@ export function isValuationDue(floor: FloorRecord, now: Date): boolean {
 export async function valueFloor(floor: FloorRecord): Promise<void> {
   const market = marketOf(floor);
   const accountIds = await openAccountIds(floor.id);
-  const [prices, benchmark] = await Promise.all([readPrices(floor, market, accountIds), benchmarkAt(floor, market)]);
+  const [prices, benchmark] = await Promise.all([
+    readPrices(floor, market, accountIds),
+    advanceBenchmark(benchmarkOf(floor), market, floor.settings.symbols),
+  ]);
   await db().$transaction(async (tx) => {
     const anotherWorkerDid = (await lockFloor(tx, floor.id)).valuedAt?.getTime() !== floor.valuedAt?.getTime();
     if (anotherWorkerDid) return;

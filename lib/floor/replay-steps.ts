@@ -4,12 +4,13 @@ import type { Prisma } from "@/lib/db/generated/client";
 import { addTradingDays, type Day, dayOf, sessionOn, tradingDays } from "@/lib/domain/calendar";
 import { writeLog } from "@/lib/traces/log-lines";
 import { readPrices } from "./account-prices";
+import { advanceBenchmark } from "./benchmark";
 import { openAccountIds } from "./books";
 import { openRound } from "./cycles";
 import { type FloorRecord, floorNow, lockFloor, marketOf } from "./floors";
 import { everyOf } from "./live-rounds";
 import { settleAccounts } from "./settle";
-import { benchmarkAt, benchmarkOf, recordValues } from "./valuation";
+import { benchmarkOf, recordValues } from "./valuation";
 
 /** A paced replay runs this many rounds at full speed first, so that its charts have something to show. */
 const HEAD_START_ROUNDS = 40;
@@ -58,7 +59,8 @@ export async function stepReplay(floor: FloorRecord): Promise<ReplayStep> {
   const accountIds = await openAccountIds(floor.id);
   const prices = await readPrices(floor, market, accountIds);
   if (prices.delayed.length > 0) return waitForVendor(floor, prices.delayed);
-  const benchmark = (isOpen && benchmarkOf(floor)) || (await benchmarkAt(floor, market));
+  const benchmark =
+    (isOpen && benchmarkOf(floor)) || (await advanceBenchmark(benchmarkOf(floor), market, floor.settings.symbols));
   const isLast = !isOpen && addTradingDays(dayOf(at), 1) > (floor.settings.to as Day);
 
   return db().$transaction(async (tx) => {

@@ -1,7 +1,5 @@
 import { db } from "@/lib/db/client";
 import { markTo } from "@/lib/domain/ledger";
-import { mayBuy } from "@/lib/domain/limits";
-import type { Quote } from "@/lib/domain/market-data";
 import type { OrderInput } from "@/lib/domain/order-request";
 import { ordersForWeights } from "@/lib/domain/rebalance";
 import { invariant } from "@/lib/domain/result";
@@ -9,13 +7,15 @@ import { ruleView, type Weights } from "@/lib/domain/rule-view";
 import { RULES } from "@/lib/domain/rules";
 import { currentBooks } from "./briefing";
 import { marketOf, type Seat } from "./floors";
+import { quotesOf, tradableSnapshot } from "./universe";
 
 /** Plain JSON. With no weights, the rule left things as they are. */
 export interface RulePlan {
   weights: Weights | null;
   orders: OrderInput[];
-  /** What the rule decided, in a sentence. */
+  /** What the rule decided, or why it could not, in a sentence. */
   summary: string;
+  failed?: boolean;
 }
 
 function summarise(weights: Weights | null, orders: OrderInput[]): string {
@@ -31,22 +31,17 @@ export async function planRuleOrders(seat: Seat): Promise<RulePlan> {
   const { floor, trader, accountId } = seat;
   invariant(trader.spec.rule, "only a rule trader has a rule to run");
   const market = marketOf(floor);
-  const universe = floor.settings.symbols ?? (await market.listings()).map((listing) => listing.symbol);
   const [books, snapshot, tally] = await Promise.all([
     currentBooks(seat, market),
-    market.snapshot(universe.filter((symbol) => mayBuy(floor.settings, symbol))),
+    tradableSnapshot(floor.settings, market),
     db().tally.aggregate({ where: { accountId }, _sum: { completed: true } }),
   ]);
-  const weights = RULES[trader.spec.rule].decide(ruleView(snapshot, books, tally._sum.completed ?? 0));
+  if (!snapshot.ok) return { weights: null, orders: [], summary: snapshot.refusal.message, failed: true };
+  const weights = RULES[trader.spec.rule].decide(ruleView(snapshot.value, books, tally._sum.completed ?? 0));
   if (!weights) return { weights, orders: [], summary: summarise(weights, []) };
 
-  const quotes = new Map<string, Quote>();
-  for (const symbol of new Set([...books.book.positions.keys(), ...Object.keys(weights)])) {
-    const quote = await market.quote(symbol);
-    if (!quote.ok) continue;
-    quotes.set(symbol, quote.value);
-    markTo(books.book, symbol, quote.value.price);
-  }
+  const quotes = await quotesOf(market, new Set([...books.book.positions.keys(), ...Object.keys(weights)]));
+  for (const [symbol, quote] of quotes) markTo(books.book, symbol, quote.price);
   const orders = ordersForWeights(books, weights, quotes, market.now);
   return { weights, orders, summary: summarise(weights, orders) };
 }

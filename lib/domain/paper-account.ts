@@ -1,0 +1,115 @@
+import type { FloorSettings } from "./floor-spec";
+import { drawdownAfter } from "./growth";
+import { type Book, bookValue, type Entry, markTo, newEntry, post } from "./ledger";
+import { checkLimits } from "./limits";
+import type { Quote, Tape } from "./market-data";
+import { NO_USD, type Usd, usd } from "./money";
+import { type OrderInput, readOrder } from "./order-request";
+import { fillAtOnce, type Order, prepareOrder, type Standing } from "./orders";
+import { ordersForWeights } from "./rebalance";
+import { ok, type Result, refuse } from "./result";
+import type { Weights } from "./rule-view";
+import { settle } from "./settlement";
+
+export type PaperTerms = Pick<FloorSettings, "cash" | "costs" | "limits" | "symbols">;
+
+/** The market at one open or close. Each tape starts at the moment before, so no event comes twice. */
+export interface Frame {
+  at: Date;
+  quotes: Map<string, Quote>;
+  tapes: Map<string, Tape>;
+}
+
+export type Placed = Result<{ order: Order; fill?: Entry }>;
+
+function hasAction({ events }: Tape): boolean {
+  return events.some((event) => event.kind === "split" || event.kind === "dividend");
+}
+
+/** An account in memory, run by the same functions as one in Postgres: for backtests and scratch copies. */
+export class PaperAccount implements Standing {
+  readonly book: Book = { cash: NO_USD, positions: new Map() };
+  readonly costs: Standing["costs"];
+  openOrders: Order[] = [];
+  private drawdown = { peakGrowth: 1, maxDrawdown: 0 };
+  private roundAt = 0;
+  private activity = { ordersThisCycle: 0, orderedToday: 0n };
+
+  constructor(
+    private readonly terms: PaperTerms,
+    openedAt: Date,
+    private readonly onEntry?: (entry: Entry) => void,
+  ) {
+    this.costs = terms.costs;
+    this.record(newEntry("deposit", openedAt, { cash: usd(terms.cash) }));
+  }
+
+  /** What a frame must cover for `advance`. */
+  symbols(): string[] {
+    return [...new Set([...this.book.positions.keys(), ...this.openOrders.map((order) => order.symbol)])];
+  }
+
+  /** Settles splits, dividends and resting orders, then marks the holdings to market. */
+  advance({ at, quotes, tapes }: Frame): void {
+    let eventful: Map<string, Tape> | undefined;
+    for (const symbol of this.openOrders.length > 0 ? this.symbols() : this.book.positions.keys()) {
+      const tape = tapes.get(symbol);
+      if (!tape || !(this.openOrders.length > 0 || hasAction(tape))) continue;
+      eventful ??= new Map();
+      eventful.set(symbol, tape);
+    }
+    if (eventful) {
+      const { book, costs, openOrders } = this;
+      const settled = settle({ book, costs, openOrders, tapes: eventful, recentEntries: [], now: at });
+      this.openOrders = settled.openOrders;
+      for (const event of settled.events) if ("entry" in event) this.onEntry?.(event.entry);
+    }
+    for (const symbol of this.book.positions.keys()) {
+      const quote = quotes.get(symbol);
+      if (quote) markTo(this.book, symbol, quote.price);
+    }
+  }
+
+  place(input: OrderInput, { at, quotes }: Pick<Frame, "at" | "quotes">): Placed {
+    const request = readOrder(input);
+    if (!request.ok) return request;
+    const quote = quotes.get(request.value.symbol);
+    if (!quote) return refuse("no_data", `There is no price for ${request.value.symbol}; try another symbol.`);
+    if (at.getTime() !== this.roundAt) this.activity = { ordersThisCycle: 0, orderedToday: 0n };
+    this.roundAt = at.getTime();
+
+    const prepared = prepareOrder(this, request.value, quote, at);
+    if (!prepared.ok) return prepared;
+    const drawdownPct = 100 * (1 - this.growth() / this.drawdown.peakGrowth);
+    const allowed = checkLimits(this, prepared.value, this.terms, { ...this.activity, drawdownPct });
+    if (!allowed.ok) return allowed;
+    const order = allowed.value;
+    this.activity.ordersThisCycle += 1;
+    this.activity.orderedToday += order.notional;
+    const fill = fillAtOnce(this, order, quote);
+    if (fill) this.record(fill);
+    else this.openOrders.push(order);
+    return ok({ order, fill });
+  }
+
+  /** Trades towards `weights` as a rule trader does. The frame must quote what is held and what is wanted. */
+  rebalance(weights: Weights, frame: Pick<Frame, "at" | "quotes">): void {
+    for (const order of ordersForWeights(this, weights, frame.quotes, frame.at)) this.place(order, frame);
+  }
+
+  /** Call at each close, after `advance`. */
+  close(): Usd {
+    const value = bookValue(this.book);
+    this.drawdown = drawdownAfter(this.drawdown, this.growth(value));
+    return value;
+  }
+
+  private growth(value: Usd = bookValue(this.book)): number {
+    return Number(value) / Math.round(this.terms.cash * 1e6);
+  }
+
+  private record(entry: Entry): void {
+    post(this.book, entry);
+    this.onEntry?.(entry);
+  }
+}

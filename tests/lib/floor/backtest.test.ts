@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { db } from "@/lib/db/client";
+import { tradingDays } from "@/lib/domain/calendar";
+import { ok } from "@/lib/domain/result";
+import { RULES } from "@/lib/domain/rules";
+import { backtest } from "@/lib/floor/backtest";
+import { useDatabase } from "../../support/database";
+import { accepted, accountOf, aDataset, aRunningFloor, followRule, playReplay } from "./trading";
+
+useDatabase();
+
+/** AAA splits and pays a dividend, and BBB has no bar on the day that the rule first wants it. */
+async function awkwardMarket() {
+  const days = tradingDays("2025-03-03", "2025-03-12");
+  const bars = days.flatMap((day, index) => [
+    [day, "AAA", (100 + index) / (index < 3 ? 1 : 3)],
+    ...(index === 1 ? [] : [[day, "BBB", 50 - index]]),
+  ]);
+  const splits = [{ symbol: "AAA", day: days[3], from: 1, to: 3 }];
+  return {
+    ...(await aDataset(bars, { splits, dividends: [{ symbol: "AAA", day: days[5], amount: 0.3 }] })),
+    from: days[1],
+  };
+}
+
+const simulated = async () => ({ market: { source: "simulated", seed: 3 }, from: "2024-01-02", to: "2024-02-09" });
+
+test.each([
+  ["equal-weight", awkwardMarket, {}],
+  ["growth-momentum", simulated, { limits: { maxOrdersPerCycle: 3 } }],
+  ["macro-trend", simulated, { every: "2d", costs: { commissionBps: 5 } }],
+])("%s gives the same ledger, values and benchmark in memory as on a floor", async (rule, market, settings) => {
+  const floor = await aRunningFloor({ ...(await market()), ...settings, traders: [{ name: "Rule", rule }] });
+  await playReplay(floor, followRule);
+  const { id, entries } = await accountOf(floor);
+  const series = (seriesId) => db().dailyValue.findMany({ where: { seriesId }, orderBy: { day: "asc" } });
+
+  const inMemory = accepted(await backtest(floor.settings as any, (view) => ok(RULES[rule].decide(view))));
+  expect(entries.length).toBeGreaterThan(4);
+  expect(entries).toMatchObject(inMemory.entries);
+  expect(await series(id)).toMatchObject(inMemory.days.map(({ day, value }) => ({ day, value })));
+  expect(await series(floor.id)).toMatchObject(
+    inMemory.days.map((day) => ({ growth: expect.closeTo(day.benchmarkGrowth!, 12) })),
+  );
+});
