@@ -1,0 +1,28 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { NewFloorForm } from "@/components/admin/new-floor-form";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { db } from "@/lib/db/client";
+import { floorSchema } from "@/lib/domain/floor-spec";
+import { suggestedModels } from "@/lib/floor/reports/admin-view";
+import { settingsFor } from "@/lib/floor/setup";
+
+export const metadata: Metadata = { title: "New floor" };
+
+export default async function NewFloorPage(): Promise<ReactNode> {
+  const [defaults, datasets] = await Promise.all([
+    settingsFor(floorSchema.parse({ name: "new", market: { source: "simulated" } })),
+    db().dataset.findMany({ distinct: "name", orderBy: { id: "desc" }, select: { name: true, from: true, to: true } }),
+  ]);
+  return (
+    <>
+      <PageHeader title="New floor" description="A market, a clock and a roster: the same settings as a floor file." />
+      {defaults.ok ? (
+        <NewFloorForm defaults={defaults.value} datasets={datasets} models={suggestedModels()} />
+      ) : (
+        <Notice tone="loss">{defaults.refusal.message}</Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import type { Metadata } from "next";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { KeepFresh } from "@/components/admin/keep-fresh";
+import { SpendMeter } from "@/components/admin/spend-meter";
+import { cost } from "@/components/format";
+import { adminPath } from "@/components/paths";
+import { Card, CardHeader } from "@/components/ui/card";
+import { Stat, Stats } from "@/components/ui/figures";
+import { PageHeader } from "@/components/ui/page-header";
+import { Table } from "@/components/ui/table";
+import { db } from "@/lib/db/client";
+import { EVERYTHING, spendOf } from "@/lib/floor/budget";
+import { estimateFloor } from "@/lib/floor/estimate";
+import { spendView } from "@/lib/floor/reports/admin-view";
+
+export const metadata: Metadata = { title: "Spend" };
+
+export default async function SpendPage(): Promise<ReactNode> {
+  const select = { id: true, name: true, status: true };
+  const floors = await db().floor.findMany({ where: { listed: true }, select, orderBy: { createdAt: "asc" } });
+  const spend = await spendOf([EVERYTHING, ...floors.map(({ id }) => `floor:${id}`)]);
+  const overall = spendView(spend.get(EVERYTHING));
+  const rows = await Promise.all(
+    floors.map(async ({ id, name, status }) => ({
+      name,
+      ...spendView(spend.get(`floor:${id}`)),
+      outlook: status === "finished" ? "Finished." : (await estimateFloor(id)).summary || "No model runs.",
+    })),
+  );
+  return (
+    <>
+      <KeepFresh />
+      <PageHeader title="Spend" description="What models cost. The day ends at midnight in New York." />
+      <Card>
+        <CardHeader
+          title="Everything together"
+          description="FLOOR_DAILY_BUDGET_USD sets this daily cap, which holds over every other."
+        />
+        <Stats>
+          <Stat label="Today">
+            <SpendMeter label="Spent today by everything" spent={overall.today} cap={overall.usdPerDay} />
+          </Stat>
+          <Stat label="In all">{cost(overall.total)}</Stat>
+        </Stats>
+      </Card>
+      <Card>
+        <CardHeader title="By floor" description="A floor's page sets its caps and those of its traders." />
+        <Table
+          label="Spend by floor"
+          rows={rows}
+          rowKey={(row) => row.name}
+          columns={[
+            {
+              header: "Floor",
+              cell: ({ name }) => (
+                <Link href={adminPath(name)} prefetch={false} className="link font-medium">
+                  {name}
+                </Link>
+              ),
+            },
+            {
+              header: "Today",
+              cell: (row) => <SpendMeter label="Spent today" spent={row.today} cap={row.usdPerDay} />,
+            },
+            {
+              header: "In all",
+              cell: (row) => <SpendMeter label="Spent in all" spent={row.total} cap={row.usdTotal} />,
+            },
+            { header: "Likely cost", prose: true, cell: (row) => <span className="text-soft">{row.outlook}</span> },
+          ]}
+        />
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,4 @@
+import { route } from "@/app/_http/route";
+import { resetAllStrategies } from "@/lib/floor/strategy";
+
+export const DELETE = route({}, ({ param }) => resetAllStrategies(param("name")));

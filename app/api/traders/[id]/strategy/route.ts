@@ -1,0 +1,10 @@
+import { z } from "zod";
+import { route } from "@/app/_http/route";
+import { strategyField } from "@/lib/domain/floor-spec";
+import { editStrategy, resetStrategy } from "@/lib/floor/strategy";
+
+const edit = z.strictObject({ strategy: strategyField });
+
+export const PUT = route({ body: edit }, ({ param, body }) => editStrategy(param("id"), body.strategy));
+
+export const DELETE = route({}, ({ param }) => resetStrategy(param("id")));

@@ -1,0 +1,11 @@
+import { z } from "zod";
+import { route } from "@/app/_http/route";
+import { choiceField, numberField } from "@/lib/domain/fields";
+import { MAX_CASH } from "@/lib/domain/floor-spec";
+import { deposit, withdraw } from "@/lib/floor/accounts";
+
+const transfer = z.strictObject({ kind: choiceField(["deposit", "withdrawal"]), amount: numberField(0.01, MAX_CASH) });
+
+export const POST = route({ body: transfer }, ({ param, body }) =>
+  (body.kind === "deposit" ? deposit : withdraw)(param("id"), body.amount),
+);

@@ -1,0 +1,99 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { FloorControls } from "@/components/floor/floor-controls";
+import { FloorStatus } from "@/components/floor/floor-status";
+import { MarketHealthMark } from "@/components/floor/market-health";
+import { date, dateTime, money } from "@/components/format";
+import { floorPath } from "@/components/paths";
+import { ButtonLink } from "@/components/ui/button";
+import { Stat } from "@/components/ui/figures";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { useAction } from "@/components/use-action";
+import type { FloorSettings } from "@/lib/domain/floor-spec";
+import type { RestingOrder, SpendView, TraderSettings } from "@/lib/floor/reports/admin-view";
+import type { FloorView } from "@/lib/floor/reports/floor-view";
+import { BudgetFields, GuardrailFields, RiskOfficerFields, ScheduleFields } from "./floor-fields";
+import { SettingsCard } from "./form";
+import { RestingOrders } from "./resting-orders";
+import { Roster } from "./roster";
+import { SpendMeter } from "./spend-meter";
+
+interface FloorAdminProps {
+  floor: FloorView;
+  settings: FloorSettings;
+  traders: TraderSettings[];
+  orders: RestingOrder[];
+  spend: SpendView;
+  /** The likely cost, in a sentence. */
+  estimate: string;
+  models: string[];
+}
+
+function describeTerms({ market, from, to }: FloorView, { cash, costs }: FloorSettings): string {
+  const clock = from && to ? `Replay of ${date(from)} to ${date(to)}` : "Live";
+  const commission = costs.commissionBps > 0 ? [`${costs.commissionBps} bps commission`] : [];
+  return [clock, market, `${money(cash)} each`, `${costs.spreadBps} bps spread`, ...commission].join(" · ");
+}
+
+function describeNextRound({ status, replay, nextRoundAt }: FloorView): string {
+  if (replay) return `The replay stands at ${date(replay.day)}.`;
+  return status === "running" && nextRoundAt ? `The next round is on ${dateTime(nextRoundAt)}.` : "No round is due.";
+}
+
+export function FloorAdmin({ floor, settings, traders, orders, spend, estimate, models }: FloorAdminProps): ReactNode {
+  const action = useAction();
+  const path = `/api${floorPath(floor.name)}`;
+  const badges = (
+    <>
+      <FloorStatus floor={floor} lost={false} />
+      <MarketHealthMark floor={floor} />
+    </>
+  );
+  return (
+    <>
+      <PageHeader title={floor.name} description={describeTerms(floor, settings)} badges={badges}>
+        <ButtonLink variant="ghost" href={floorPath(floor.name)} prefetch={false}>
+          Watch
+        </ButtonLink>
+        <FloorControls floor={floor} action={action} />
+      </PageHeader>
+      {action.error && <Notice tone="loss">{action.error}</Notice>}
+      {floor.holdReason && <Notice tone="warn">{floor.holdReason}</Notice>}
+      {floor.status === "finished" && <Notice>This replay has finished, so it can no longer change.</Notice>}
+      <Roster floor={floor} settings={traders} startingCash={settings.cash} models={models} />
+      <RestingOrders orders={orders} traders={floor.traders} />
+      <fieldset disabled={floor.status === "finished"} className="flex min-w-0 flex-col gap-4">
+        <SettingsCard title="Schedule" description={describeNextRound(floor)} path={path}>
+          <ScheduleFields settings={settings} replay={floor.replay !== null} />
+        </SettingsCard>
+        <SettingsCard title="Budget" description={estimate || "No trader that would run uses a model."} path={path}>
+          <dl className="grid grid-cols-2 gap-4 sm:grid-cols-3">
+            <Stat label="Spent today">
+              <SpendMeter label="Spent today" spent={spend.today} cap={spend.usdPerDay} />
+            </Stat>
+            <Stat label="Spent in all">
+              <SpendMeter label="Spent in all" spent={spend.total} cap={spend.usdTotal} />
+            </Stat>
+          </dl>
+          <BudgetFields settings={settings} />
+        </SettingsCard>
+        <SettingsCard
+          title="Guardrails"
+          description="Checked in code. None blocks a sale that lowers risk."
+          path={path}
+        >
+          <GuardrailFields settings={settings} />
+        </SettingsCard>
+        <SettingsCard
+          title="Risk officer"
+          description="A second model that can refuse an order which goes against the strategy. The floor's budget pays for it."
+          path={path}
+        >
+          <RiskOfficerFields settings={settings} models={models} />
+        </SettingsCard>
+      </fieldset>
+    </>
+  );
+}

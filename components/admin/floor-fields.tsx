@@ -1,0 +1,109 @@
+// The controls for a floor's settings, shared by a new floor's form and an open floor's page.
+import type { ReactNode } from "react";
+import { Checkbox } from "@/components/ui/field";
+import type { FloorSettings, Limits } from "@/lib/domain/floor-spec";
+import { Fields, More, NumberField, OptionalGroup, TextField } from "./form";
+import { ModelFields } from "./trader-fields";
+
+export type Settings = Pick<FloorSettings, "budget" | "limits"> & Partial<FloorSettings>;
+
+interface Props {
+  settings: Settings;
+}
+
+type LimitField = [key: Exclude<keyof Limits, "bannedSymbols">, label: string, hint?: string];
+
+const RISK_LIMITS: LimitField[] = [
+  ["maxPositionPct", "Largest position (%)", "Of the account's value."],
+  ["minCashPct", "Least cash (%)", "Buys must leave this much."],
+  ["maxDrawdownPct", "Drawdown halt (%)", "No buying this far below the peak."],
+  ["maxDailyTurnoverPct", "Daily turnover (%)"],
+  ["maxOrdersPerCycle", "Orders per cycle"],
+];
+
+const AGENT_LIMITS: LimitField[] = [
+  ["maxTurns", "Turns"],
+  ["maxToolCalls", "Tool calls"],
+  ["maxCycleSeconds", "Seconds"],
+  ["maxToolResultChars", "Characters per tool result"],
+  ["maxOutputTokens", "Tokens per reply"],
+];
+
+export function ScheduleFields({ settings, replay }: Props & { replay: boolean }): ReactNode {
+  const hint = replay ? "In trading days: 1d, 5d." : "15m, 2h, 1d, or cron in New York time.";
+  return (
+    <>
+      <Fields>
+        <TextField name="every" label="A round every" hint={hint} defaultValue={settings.every} />
+        {replay && (
+          <NumberField
+            name="paceSeconds"
+            label="Seconds per day"
+            placeholder="Full speed"
+            defaultValue={settings.paceSeconds || undefined}
+          />
+        )}
+      </Fields>
+      {!replay && (
+        <Checkbox name="runWhenClosed" label="Run when the market is closed" defaultChecked={settings.runWhenClosed} />
+      )}
+    </>
+  );
+}
+
+export function BudgetFields({ settings: { budget } }: Props): ReactNode {
+  return (
+    <Fields>
+      <NumberField name="budget.usdPerDay" label="Daily cap" unit="$" required defaultValue={budget.usdPerDay} />
+      <NumberField name="budget.usdTotal" label="Total cap" unit="$" required defaultValue={budget.usdTotal} />
+    </Fields>
+  );
+}
+
+export function GuardrailFields({ settings: { limits, symbols } }: Props): ReactNode {
+  const control = ([key, label, hint]: LimitField): ReactNode => (
+    <NumberField
+      key={key}
+      name={`limits.${key}`}
+      label={label}
+      hint={hint}
+      defaultValue={limits[key]}
+      placeholder={RISK_LIMITS.some(([risk]) => risk === key) ? "No limit" : "Default"}
+    />
+  );
+  return (
+    <>
+      <Fields>{RISK_LIMITS.map(control)}</Fields>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <TextField name="symbols" label="Allowed symbols" placeholder="Any" defaultValue={symbols?.join(", ")} />
+        <TextField
+          name="limits.bannedSymbols"
+          label="Banned symbols"
+          placeholder="None"
+          defaultValue={limits.bannedSymbols?.join(", ")}
+        />
+      </div>
+      <More label="Limits on one cycle">
+        <Fields>{AGENT_LIMITS.map(control)}</Fields>
+      </More>
+    </>
+  );
+}
+
+export function RiskOfficerFields({ settings: { riskOfficer }, models }: Props & { models: string[] }): ReactNode {
+  return (
+    <OptionalGroup name="riskOfficer" label="Have a risk officer review large orders" isOn={riskOfficer !== undefined}>
+      <ModelFields prefix="riskOfficer." choice={riskOfficer ?? { model: models[0] }} models={models} required />
+      <Fields>
+        <NumberField
+          name="riskOfficer.ordersAbovePct"
+          label="Orders above"
+          unit="%"
+          hint="Of the account's value."
+          placeholder="20"
+          defaultValue={riskOfficer?.ordersAbovePct}
+        />
+      </Fields>
+    </OptionalGroup>
+  );
+}

@@ -1,0 +1,171 @@
+"use client";
+
+import { Plus, X } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { adminPath } from "@/components/paths";
+import { Button } from "@/components/ui/button";
+import { Card, CardHeader } from "@/components/ui/card";
+import { Field, Select } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { SeatDot } from "@/components/ui/seat";
+import type { FloorSettings, TraderSpec } from "@/lib/domain/floor-spec";
+import { defaultRoster } from "@/lib/domain/personas";
+import { BudgetFields, GuardrailFields, RiskOfficerFields, ScheduleFields } from "./floor-fields";
+import { Fields, NumberField, TextField, useSubmit } from "./form";
+import { TraderFields } from "./trader-fields";
+
+interface Dataset {
+  name: string;
+  from: string;
+  to: string;
+}
+
+interface NewFloorFormProps {
+  /** A live floor's. */
+  defaults: FloorSettings;
+  datasets: Dataset[];
+  models: string[];
+}
+
+const SOURCES = { yahoo: "Yahoo (no key)", massive: "Massive", simulated: "Simulated prices" };
+const DATASET = "dataset:";
+
+function Section({
+  title,
+  description,
+  children,
+}: {
+  title: string;
+  description: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <Card>
+      <CardHeader title={title} description={description} />
+      <div className="flex flex-col gap-4 p-4">{children}</div>
+    </Card>
+  );
+}
+
+function Roster({ models, replay }: { models: string[]; replay: boolean }): ReactNode {
+  const [traders, setTraders] = useState<{ key: number; spec: Partial<TraderSpec> }[]>(() =>
+    defaultRoster().map((spec, key) => ({ key, spec })),
+  );
+  const add = (): void => setTraders([...traders, { key: (traders.at(-1)?.key ?? 0) + 1, spec: {} }]);
+  return (
+    <Card>
+      <CardHeader title="Traders" description="More can be added later.">
+        <Button size="sm" onClick={add}>
+          <Plus /> Add trader
+        </Button>
+      </CardHeader>
+      <ol className="divide-y">
+        {traders.map(({ key, spec }, seat) => (
+          <li key={key} aria-label={`Trader ${seat + 1}`} className="flex items-start gap-2 py-3 pr-2 pl-4 sm:gap-3">
+            <span className="mt-8.5 flex max-sm:hidden">
+              <SeatDot seat={seat} />
+            </span>
+            <div className="flex min-w-0 flex-1 flex-col gap-3">
+              <TraderFields prefix={`traders.${seat}.`} spec={spec} models={models} replay={replay} />
+            </div>
+            <Button
+              variant="ghost"
+              aria-label="Remove"
+              className="mt-5.5"
+              disabled={traders.length === 1}
+              onClick={() => setTraders(traders.filter((trader) => trader.key !== key))}
+            >
+              <X />
+            </Button>
+          </li>
+        ))}
+      </ol>
+    </Card>
+  );
+}
+
+export function NewFloorForm({ defaults, datasets, models }: NewFloorFormProps): ReactNode {
+  const router = useRouter();
+  const [market, setMarket] = useState("yahoo");
+  const [clock, setClock] = useState("live");
+  const dataset = datasets.find(({ name }) => DATASET + name === market);
+  const replay = clock === "replay" || dataset !== undefined;
+  const { onSubmit, pending, error } = useSubmit<{ name: string }>({
+    method: "POST",
+    path: "/api/floors",
+    onDone: ({ name }) => router.push(adminPath(name)),
+  });
+  const { cash, costs } = defaults;
+  return (
+    <form aria-label="New floor" onSubmit={onSubmit} className="flex flex-col gap-4">
+      <Section title="Market" description="A floor keeps these for life, so that its results can be compared.">
+        <Fields>
+          <TextField name="name" label="Floor name" required placeholder="spring-2025" className="max-sm:col-span-2" />
+          <Field label="Prices">
+            <Select value={market} onChange={(event) => setMarket(event.target.value)}>
+              {Object.entries(SOURCES).map(([source, label]) => (
+                <option key={source} value={source}>
+                  {label}
+                </option>
+              ))}
+              {datasets.map(({ name }) => (
+                <option key={name} value={DATASET + name}>{`Dataset ${name}`}</option>
+              ))}
+            </Select>
+          </Field>
+          <Field label="Clock">
+            <Select
+              value={replay ? "replay" : "live"}
+              disabled={!!dataset}
+              onChange={(event) => setClock(event.target.value)}
+            >
+              <option value="live">Live</option>
+              <option value="replay">Replay of the past</option>
+            </Select>
+          </Field>
+          <NumberField name="cash" label="Cash per trader" unit="$" defaultValue={cash} />
+          <NumberField name="costs.spreadBps" label="Spread" unit="bps a side" defaultValue={costs.spreadBps} />
+          <NumberField name="costs.commissionBps" label="Commission" unit="bps" defaultValue={costs.commissionBps} />
+          {replay &&
+            (["from", "to"] as const).map((end) => (
+              <TextField
+                key={`${end} ${dataset?.name}`}
+                type="date"
+                name={end}
+                label={end === "from" ? "First day" : "Last day"}
+                required
+                defaultValue={dataset?.[end]}
+              />
+            ))}
+          {market === "simulated" && <NumberField name="market.seed" label="Seed" placeholder="Default" />}
+        </Fields>
+        <input type="hidden" name="market.source" value={dataset ? "dataset" : market} />
+        <input type="hidden" name="market.dataset" value={dataset?.name ?? ""} />
+      </Section>
+      <Roster models={models} replay={replay} />
+      <Section title="Schedule and budget" description="The floor pauses by itself when model spend reaches a cap.">
+        <ScheduleFields
+          key={String(replay)}
+          settings={replay ? { ...defaults, every: "1d" } : defaults}
+          replay={replay}
+        />
+        <BudgetFields settings={defaults} />
+      </Section>
+      <Section title="Guardrails" description="Checked in code. None blocks a sale that lowers risk.">
+        <GuardrailFields settings={defaults} />
+        <RiskOfficerFields settings={defaults} models={models} />
+      </Section>
+      <div className="sticky bottom-0 flex items-center justify-between gap-4 border-t bg-page py-3">
+        {error ? (
+          <Notice tone="loss">{error}</Notice>
+        ) : (
+          <p className="text-muted">It opens stopped, and spends nothing until Start.</p>
+        )}
+        <Button type="submit" variant="primary" pending={pending}>
+          Create floor
+        </Button>
+      </div>
+    </form>
+  );
+}

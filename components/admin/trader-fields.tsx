@@ -1,0 +1,167 @@
+"use client";
+
+import { type ReactNode, useId, useState } from "react";
+import { Checkbox, Field, Select, Textarea } from "@/components/ui/field";
+import type { ModelChoice, RuleId, TraderSpec } from "@/lib/domain/floor-spec";
+import { PERSONAS } from "@/lib/domain/personas";
+import { RULES } from "@/lib/domain/rules";
+import { Cleared, Fields, More, NumberField, OptionalGroup, TextField } from "./form";
+
+interface ModelFieldsProps {
+  prefix: string;
+  choice: Partial<ModelChoice>;
+  /** To suggest; any other can be typed. */
+  models: string[];
+  required?: boolean;
+}
+
+function ModelField({ prefix, choice, models, required }: ModelFieldsProps): ReactNode {
+  const list = useId();
+  return (
+    <div className="max-sm:col-span-2">
+      <TextField
+        name={`${prefix}model`}
+        label="Model"
+        list={list}
+        required={required}
+        placeholder={required || models.length === 0 ? "provider/id" : "Default for your keys"}
+        defaultValue={choice.model}
+      />
+      <datalist id={list}>
+        {models.map((model) => (
+          <option key={model} value={model} />
+        ))}
+      </datalist>
+    </div>
+  );
+}
+
+function PriceFields({ prefix, choice: { price } }: Pick<ModelFieldsProps, "prefix" | "choice">): ReactNode {
+  const parts = [
+    ["input", "Input"],
+    ["output", "Output"],
+    ["cachedInput", "Cached input"],
+  ] as const;
+  return (
+    <Fields>
+      {parts.map(([key, label]) => (
+        <NumberField
+          key={key}
+          name={`${prefix}price.${key}`}
+          label={label}
+          unit="$/M tokens"
+          placeholder="List price"
+          defaultValue={price?.[key]}
+        />
+      ))}
+    </Fields>
+  );
+}
+
+export function ModelFields(props: ModelFieldsProps): ReactNode {
+  return (
+    <>
+      <Fields>
+        <ModelField {...props} />
+      </Fields>
+      <PriceFields {...props} />
+    </>
+  );
+}
+
+interface TraderFieldsProps {
+  /** Where the trader is in the form's value, such as "traders.0.". */
+  prefix?: string;
+  spec: Partial<TraderSpec>;
+  models: string[];
+  replay: boolean;
+}
+
+function CapsAndApprovals({ prefix = "", spec: { budget, approvals }, replay }: TraderFieldsProps): ReactNode {
+  return (
+    <>
+      <Fields>
+        {(["usdPerDay", "usdTotal"] as const).map((key) => (
+          <NumberField
+            key={key}
+            name={`${prefix}budget.${key}`}
+            label={key === "usdPerDay" ? "Own daily cap" : "Own total cap"}
+            unit="$"
+            placeholder="Only the floor's"
+            defaultValue={budget?.[key]}
+          />
+        ))}
+      </Fields>
+      {!replay && (
+        <OptionalGroup name={`${prefix}approvals`} label="Ask me first, in the Inbox" isOn={approvals !== undefined}>
+          <Fields>
+            <NumberField
+              name={`${prefix}approvals.ordersAboveUsd`}
+              label="For orders above"
+              unit="$"
+              placeholder="Never"
+              defaultValue={approvals ? approvals.ordersAboveUsd : 0}
+            />
+            <NumberField
+              name={`${prefix}approvals.expireHours`}
+              label="Requests expire after"
+              unit="h"
+              placeholder="24"
+              defaultValue={approvals?.expireHours}
+            />
+          </Fields>
+          <Checkbox
+            name={`${prefix}approvals.strategyChanges`}
+            label="For changes of strategy"
+            defaultChecked={approvals?.strategyChanges ?? true}
+          />
+        </OptionalGroup>
+      )}
+    </>
+  );
+}
+
+export function TraderFields(props: TraderFieldsProps & { expanded?: boolean }): ReactNode {
+  const { prefix = "", spec, models, replay, expanded } = props;
+  const [follows, setFollows] = useState<string>(spec.rule ?? (spec.strategy ? "own" : (spec.persona ?? "own")));
+  const rule = RULES[follows as RuleId];
+  const isPersona = follows in PERSONAS;
+  return (
+    <>
+      <Fields>
+        <TextField name={`${prefix}name`} label="Name" required defaultValue={spec.name} />
+        <Field label="Follows">
+          <Select value={follows} onChange={(event) => setFollows(event.target.value)}>
+            <optgroup label="A model, as">
+              {Object.entries(PERSONAS).map(([id, { name, style }]) => (
+                <option key={id} value={id}>{`${name}: ${style.toLowerCase()}`}</option>
+              ))}
+              <option value="own">My own strategy</option>
+            </optgroup>
+            <optgroup label="A rule, with no model">
+              {Object.keys(RULES).map((id) => (
+                <option key={id} value={id}>{`Rule: ${id.replace("-", " ")}`}</option>
+              ))}
+            </optgroup>
+          </Select>
+        </Field>
+        {!rule && <ModelField prefix={prefix} choice={spec} models={models} />}
+      </Fields>
+      <input type="hidden" name={`${prefix}rule`} value={rule ? follows : ""} />
+      {isPersona && <input type="hidden" name={`${prefix}persona`} value={follows} />}
+      {follows === "own" ? (
+        <Field label="Original strategy" hint="What the trader starts from, and what a reset goes back to.">
+          <Textarea name={`${prefix}strategy`} required defaultValue={spec.strategy} />
+        </Field>
+      ) : (
+        <Cleared name={`${prefix}strategy`} />
+      )}
+      {rule && <p className="text-muted text-xs">{rule.description}</p>}
+      {rule && ["model", "price"].map((key) => <Cleared key={key} name={prefix + key} />)}
+      <More label={replay ? "Price and caps" : "Price, caps and approvals"} open={expanded}>
+        {!rule && <PriceFields prefix={prefix} choice={spec} />}
+        <CapsAndApprovals {...props} />
+      </More>
+    </>
+  );
+}

@@ -1,0 +1,166 @@
+"use client";
+
+import { Check, Pencil, X } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { FormDialog, NumberField } from "@/components/admin/form";
+import { dateTime } from "@/components/format";
+import { adminPath, cyclePath, traderPath } from "@/components/paths";
+import { Diff } from "@/components/trader/strategy-history";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Field, Textarea } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { SeatDot } from "@/components/ui/seat";
+import { useAction } from "@/components/use-action";
+import type { InboxItem } from "@/lib/floor/reports/inbox";
+import { INBOX_CHANGED } from "./inbox-count";
+
+const ORDER_FIELDS = [
+  ["quantity", "Shares"],
+  ["amountUsd", "Or dollars"],
+  ["limitPrice", "Limit price"],
+  ["stopPrice", "Or stop price"],
+] as const;
+
+function announceAnswer(): void {
+  dispatchEvent(new Event(INBOX_CHANGED));
+}
+
+export function RequestTitle({ item: { trader, summary, status } }: { item: InboxItem }): ReactNode {
+  return (
+    <span className="wrap-anywhere">
+      <span className="mr-2">
+        <SeatDot seat={trader.seat} />
+      </span>
+      <Link href={traderPath(trader.id)} prefetch={false} className="rounded font-medium hover:underline">
+        {trader.name}
+      </Link>{" "}
+      <span className="text-muted">{status === "pending" ? "asks" : "asked"} to</span>{" "}
+      <span className="font-medium">{summary}</span>
+    </span>
+  );
+}
+
+export function RequestOrigin({ item: { floor, createdAt, cycleId, spanId } }: { item: InboxItem }): ReactNode {
+  return (
+    <p className="text-muted text-xs">
+      {floor.name} · {dateTime(createdAt)}
+      {cycleId && (
+        <>
+          {" · "}
+          <Link href={cyclePath(cycleId, spanId)} prefetch={false} className="link">
+            Open the trace
+          </Link>
+        </>
+      )}
+    </p>
+  );
+}
+
+function EditFields({ request }: Pick<InboxItem, "request">): ReactNode {
+  if (request.kind === "strategy") {
+    return (
+      <Field label="Strategy">
+        <Textarea name="strategy" rows={10} required defaultValue={request.strategy} />
+      </Field>
+    );
+  }
+  return (
+    <div className="grid grid-cols-2 gap-4">
+      {ORDER_FIELDS.map(([key, label]) => (
+        <NumberField key={key} name={`order.${key}`} label={label} defaultValue={request.order[key]} />
+      ))}
+    </div>
+  );
+}
+
+export function RequestCard({ item }: { item: InboxItem }): ReactNode {
+  const { run, pending, error } = useAction();
+  const { id, request, trader, floor, summary, expiresAt } = item;
+  const api = `/api/inbox/${id}`;
+  const isOrder = request.kind === "order";
+  const reason = isOrder ? request.order.rationale : request.reason;
+  const isBlocked = isOrder && !floor.running;
+  const asked = `${trader.name} asks to ${summary}`;
+  const note = (
+    <Field label="Note" hint={`Optional. ${trader.name} reads it in its next cycle.`}>
+      <Textarea name="note" rows={2} />
+    </Field>
+  );
+  return (
+    <Card aria-label={asked}>
+      <div className="flex flex-col gap-3 p-4">
+        <div className="flex flex-col gap-0.5">
+          <h2 className="text-base tracking-tight">
+            <RequestTitle item={item} />
+          </h2>
+          <RequestOrigin item={item} />
+        </div>
+        {reason && (
+          <blockquote className="wrap-anywhere whitespace-pre-wrap border-edge border-l-2 pl-3 text-soft">
+            {reason}
+          </blockquote>
+        )}
+        {!isOrder && (
+          <p className="wrap-anywhere whitespace-pre-wrap rounded-lg border bg-page p-3 text-soft leading-6">
+            <Diff before={trader.strategy} after={request.strategy} />
+          </p>
+        )}
+        {isBlocked && (
+          <Notice tone="warn">
+            No order is placed on a stopped floor.{" "}
+            <Link href={adminPath(floor.name)} className="link">
+              Start {floor.name}
+            </Link>{" "}
+            to approve this.
+          </Notice>
+        )}
+        {error && <Notice tone="loss">{error}</Notice>}
+      </div>
+      <div className="flex flex-wrap items-center justify-end gap-2 border-t px-4 py-2.5">
+        <p className="mr-auto text-muted text-xs max-sm:w-full">Expires {dateTime(expiresAt)}</p>
+        <FormDialog
+          title="Reject the request"
+          description={`${asked}.`}
+          trigger={
+            <Button variant="ghost">
+              <X /> Reject
+            </Button>
+          }
+          method="POST"
+          path={`${api}/reject`}
+          submitLabel="Reject"
+          onDone={announceAnswer}
+        >
+          {note}
+        </FormDialog>
+        <FormDialog
+          wide={!isOrder}
+          title="Edit and approve"
+          description={`${asked}.`}
+          trigger={
+            <Button disabled={isBlocked}>
+              <Pencil /> Edit
+            </Button>
+          }
+          method="POST"
+          path={`${api}/approve`}
+          submitLabel="Approve"
+          onDone={announceAnswer}
+        >
+          <EditFields request={request} />
+          {note}
+        </FormDialog>
+        <Button
+          variant="primary"
+          disabled={isBlocked}
+          pending={pending}
+          onClick={() => run("POST", `${api}/approve`).then(announceAnswer)}
+        >
+          <Check /> Approve
+        </Button>
+      </div>
+    </Card>
+  );
+}

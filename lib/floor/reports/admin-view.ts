@@ -1,0 +1,88 @@
+import { db } from "@/lib/db/client";
+import type { TraderSpec } from "@/lib/domain/floor-spec";
+import { toDecimal } from "@/lib/domain/money";
+import { originalStrategy } from "@/lib/domain/personas";
+import { describeOrder } from "@/lib/domain/sentences";
+import { defaultModel, findProvider, providersWithKeys, splitModel } from "@/lib/system/providers";
+import type { OrderRecord } from "../books";
+import { type ScopeSpend, spendOf } from "../budget";
+import { asTrader, modelOf } from "../floors";
+import { costOf } from "../prices";
+
+export interface SpendView {
+  today: string;
+  total: string;
+  usdPerDay?: string;
+  usdTotal?: string;
+}
+
+export interface TraderSettings {
+  id: string;
+  spec: TraderSpec;
+  strategy: string;
+  isOriginal: boolean;
+  spend: SpendView;
+  /** Why its model could not run as things stand. */
+  obstacle?: string;
+}
+
+export interface RestingOrder {
+  traderId: string;
+  number: number;
+  text: string;
+  placedAt: string;
+  expiresAt: string;
+}
+
+const MAX_ORDERS_LISTED = 200;
+const NO_TOKENS = { inputTokens: 0, cachedTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
+
+export function spendView(spend: ScopeSpend | undefined): SpendView {
+  const { today = 0n, total = 0n, usdPerDay, usdTotal } = spend ?? {};
+  const cap = (amount?: bigint): string | undefined => (amount === undefined ? undefined : toDecimal(amount));
+  return { today: toDecimal(today), total: toDecimal(total), usdPerDay: cap(usdPerDay), usdTotal: cap(usdTotal) };
+}
+
+export function suggestedModels(): string[] {
+  return providersWithKeys().flatMap((provider) => defaultModel(provider) ?? []);
+}
+
+function obstacleTo(spec: TraderSpec): string | undefined {
+  if (spec.rule) return undefined;
+  if (!spec.model && providersWithKeys().length === 0) return "No model key is set; add one, or name a local model.";
+  const model = modelOf(spec);
+  const checks = [
+    findProvider(splitModel(model).provider),
+    costOf({ model, price: spec.price }, NO_TOKENS, new Date()),
+  ];
+  return checks.find((check) => !check.ok)?.refusal.message;
+}
+
+export async function traderSettings(floorId: string): Promise<TraderSettings[]> {
+  const traders = await db().trader.findMany({ where: { floorId, removedAt: null }, orderBy: { seat: "asc" } });
+  const spend = await spendOf(traders.map(({ id }) => `trader:${id}`));
+  return traders.map(asTrader).map(({ id, spec, strategy }) => ({
+    id,
+    spec,
+    strategy,
+    isOriginal: strategy === originalStrategy(spec),
+    spend: spendView(spend.get(`trader:${id}`)),
+    obstacle: obstacleTo(spec),
+  }));
+}
+
+export async function restingOrders(floorId: string): Promise<RestingOrder[]> {
+  const orders = await db().order.findMany({
+    where: { status: "open", account: { archivedAt: null, trader: { floorId } } },
+    include: { account: { select: { traderId: true } } },
+    orderBy: [{ placedAt: "desc" }, { id: "desc" }],
+    take: MAX_ORDERS_LISTED,
+  });
+  return orders.map(({ account, ...order }) => ({
+    traderId: account.traderId,
+    number: order.number,
+    text: describeOrder(order as OrderRecord),
+    placedAt: order.placedAt.toISOString(),
+    expiresAt: order.expiresAt.toISOString(),
+  }));
+}
