@@ -23,16 +23,20 @@ function Navigation(): ReactNode {
   const section = `/${usePathname().split("/")[1]}`;
   return (
     <nav aria-label="Main" className="flex min-w-0 gap-0.5 overflow-x-auto p-1">
-      {NAVIGATION.map(({ label, href, covers = [] }) => {
+      {NAVIGATION.map(({ label, href, covers = [], Mark }) => {
         const current = [href, ...covers].includes(section);
         return (
           <Link
             key={href}
             href={href}
             aria-current={current ? "page" : undefined}
-            className={clsx("rounded-md px-2.5 py-1 font-medium", current ? "bg-raised" : "text-muted hover:text-ink")}
+            className={clsx(
+              "whitespace-nowrap rounded-md px-2.5 py-1 font-medium",
+              current ? "bg-raised" : "text-muted hover:text-ink",
+            )}
           >
             {label}
+            {Mark && <Mark />}
           </Link>
         );
       })}
