@@ -8,7 +8,7 @@ const STOCKS: BySector = {
   technology: {
     AAPL: "Apple", MSFT: "Microsoft", NVDA: "Nvidia", AMD: "Advanced Micro Devices", AVGO: "Broadcom",
     CRM: "Salesforce", ORCL: "Oracle", PLTR: "Palantir", ADBE: "Adobe", CSCO: "Cisco", IBM: "IBM", INTC: "Intel",
-    QCOM: "Qualcomm", TXN: "Texas Instruments",
+    QCOM: "Qualcomm", TXN: "Texas Instruments", MU: "Micron",
   },
   communication: { GOOGL: "Alphabet", META: "Meta", NFLX: "Netflix", DIS: "Disney", VZ: "Verizon", T: "AT&T" },
   consumer: { AMZN: "Amazon", TSLA: "Tesla", HD: "Home Depot", MCD: "McDonald's", NKE: "Nike", SBUX: "Starbucks" },
@@ -22,7 +22,7 @@ const STOCKS: BySector = {
     MRK: "Merck",
   },
   energy: { XOM: "Exxon", CVX: "Chevron" },
-  industrials: { CAT: "Caterpillar", BA: "Boeing", HON: "Honeywell", GE: "GE", MMM: "3M", UBER: "Uber" },
+  industrials: { CAT: "Caterpillar", BA: "Boeing", HON: "Honeywell", GE: "GE", MMM: "3M", UBER: "Uber", LMT: "Lockheed" },
   materials: { SHW: "Sherwin-Williams" },
   utilities: { NEE: "NextEra" },
 };
@@ -36,6 +36,7 @@ const FUNDS: BySector = {
   bonds: {
     TLT: "Long Treasury", IEF: "7-10 year Treasury", SHY: "1-3 year Treasury", TIP: "Inflation-protected Treasury",
     AGG: "US aggregate bond", BND: "Total bond market", LQD: "Corporate bond", HYG: "High-yield bond",
+    BIL: "Treasury bill",
   },
   commodities: { GLD: "Gold", SLV: "Silver", DBC: "Commodity", USO: "Oil" },
   crypto: { IBIT: "iShares Bitcoin", GBTC: "Grayscale Bitcoin", ETHA: "iShares Ethereum" },

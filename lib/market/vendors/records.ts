@@ -154,7 +154,13 @@ export async function bestRecord(
   const stored = await storedAnswer<Coverage>(questionOn(subject));
   if (stored && isFresh(stored, need, caller.clock())) return recordOf(subject, stored);
   const canFallBack = stored?.value.to !== undefined && !(need.to && stored.value.from > need.from);
-  const patienceMs = canFallBack && !need.to ? 0 : caller.patienceMs;
-  const fresh = await freshRecord(vendor, symbol, need, { ...caller, patienceMs });
+  const until = performance.now() + (canFallBack && !need.to ? 0 : caller.patienceMs);
+  const fresh = await freshRecord(vendor, symbol, need, {
+    ...caller,
+    // One symbol can take several calls, and they share the wait.
+    get patienceMs() {
+      return until - performance.now();
+    },
+  });
   return !fresh.ok && canFallBack ? recordOf(subject, stored) : fresh;
 }

@@ -34,7 +34,7 @@ export interface VendorFigures {
   current?: Fundamentals;
 }
 
-export interface Allowance {
+interface Allowance {
   /** So few calls that symbols should be read one at a time, each to its end. */
   scarce: boolean;
   /** The first day that the plan serves, where it is known. */

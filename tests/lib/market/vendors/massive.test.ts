@@ -51,6 +51,15 @@ describe("the free plan", () => {
     expect(massive.requests.filter(({ pathname }) => !pathname.includes("snapshot"))).toHaveLength(3);
   });
 
+  test("a session that is not published yet is asked for again", async () => {
+    await live("2025-03-04 10:00").quote("KO");
+    const early = { status: 403, body: { message: "Attempted to request today's data before end of day." } };
+    massive.intercept(({ pathname }) => (pathname.includes("grouped") ? early : undefined));
+    expect(accepted(await live("2025-03-05 00:05").quote("KO"))).toMatchObject({ at: monday, stale: true });
+    massive.intercept();
+    expect(accepted(await live("2025-03-05 00:10").quote("KO")).stale).toBe(false);
+  });
+
   test("a download waits for its turn", async () => {
     setClock("2025-03-04 10:00");
     await fetchSeries("massive", "AAPL", "2025-02-03", "2025-03-03");

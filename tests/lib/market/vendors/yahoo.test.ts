@@ -184,6 +184,18 @@ test("news and fundamentals are served live, and their failure does not hold up 
   expect((await quote("2025-03-04 09:31")).price).toBe(usd(102));
 });
 
+test("an expired session is renewed", async () => {
+  yahoo.set("AAPL", { summary: { summaryDetail: { trailingPE: 31.5 } } });
+  yahoo.intercept(({ pathname }) =>
+    pathname.includes("Summary") ? { status: 401, body: "Invalid Crumb" } : undefined,
+  );
+  expect(codeOf(await live("2025-03-04 08:00").fundamentals("AAPL"))).toBe("unavailable");
+  yahoo.intercept();
+  yahoo.requests.length = 0;
+  expect(accepted(await live("2025-03-04 08:01").fundamentals("AAPL")).pe).toBe(31.5);
+  expect(yahoo.requests.map(({ pathname }) => pathname)).toContain("/v1/test/getcrumb");
+});
+
 test("a replay sees prices as traded then, nothing undated, and fetches once", async () => {
   yahoo.set("AAPL", {
     bars: [...flatBars("2025-02-03", "2025-03-03", 100), ...flatBars("2025-03-04", "2025-03-31", 25)],
