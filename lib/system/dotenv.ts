@@ -7,13 +7,14 @@ import { readTextFile } from "./text";
 const MAX_BYTES = 1e6;
 /** One line, or an assignment whose quoted value runs over several. */
 const STATEMENT = /^(?:[\w ]{1,200}=[ \t]*(?:"[^"]*"|'[^']*'))?.*$/gm;
+const QUOTED = /^(?:"(?:\\"|[^"])*"|'[^']*'|`[^`]*`)\s*(?:#.*)?$/;
 const ASSIGNMENT = /^(?:export |set |\$env:)? *([a-z_][\w.-]*)[ \t]*(?:=|: )(.*)$/is;
 
 function readValue(written: string): string | undefined {
   const text = written.trim().replace(/^[“‘](.*)[”’]/, "'$1'");
   // A # starts a comment only after a space: passwords hold them too.
   if (!/^["'`]/.test(text)) return written.replace(/\s#.*/, "").trim();
-  return text.includes(text.charAt(0), 1) ? parse(`VALUE=${text}`).VALUE : undefined;
+  return QUOTED.test(text) ? parse(`VALUE=${text}`).VALUE : undefined;
 }
 
 /** A refusal never quotes a value, which may be a key. */

@@ -7,6 +7,8 @@ import { readTextFile } from "./text";
 
 const MAX_BYTES = 1e6;
 const MAX_DEPTH = 32;
+/** Depth in block style is judged by indentation, at this many spaces a level. */
+const WIDEST_INDENT = 4;
 const MAX_KEYS = 10_000;
 const MAX_ALIASES = 1000;
 
@@ -32,12 +34,15 @@ function withoutComments(text: string): string {
 /** Counted on tokens, before a parser that recurses and compares every pair of keys is let loose. */
 function overLimit(text: string): string | undefined {
   let [depth, onLine, keys] = [0, 0, 0];
+  let previous = "";
   for (const token of new Lexer().lex(text)) {
     if (token === "[" || token === "{") depth += 1;
     else if (token === "]" || token === "}") depth -= 1;
     else if (token === "-" || token === "?") onLine += 1;
     else if (token === "\n") onLine = 0;
+    else if (previous === "\n" && depth === 0 && /^ +$/.test(token)) onLine = token.length / WIDEST_INDENT;
     else if (token === ":" || token === ",") keys += 1;
+    previous = token;
     if (depth + onLine > MAX_DEPTH) return `is nested more than ${MAX_DEPTH} levels deep`;
     if (keys > MAX_KEYS) return `has more than ${MAX_KEYS.toLocaleString("en-US")} keys and items`;
   }

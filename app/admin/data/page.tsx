@@ -15,7 +15,7 @@ export default async function DataPage(): Promise<ReactNode> {
       <DatasetTable datasets={await listDatasets()} />
       <div className="grid items-start gap-3 lg:grid-cols-[3fr_2fr]">
         <UploadForm maxMegabytes={LIMITS.uploadBytes / 2 ** 20} />
-        <DownloadForm hasMassiveKey={massiveKey() !== undefined} />
+        <DownloadForm hasMassiveKey={massiveKey().ok} />
       </div>
     </>
   );
