@@ -10,6 +10,7 @@ import type { ModelChoice } from "@/lib/domain/floor-spec";
 import { askModel } from "./ask";
 import { compact, sizeOf, textOf } from "./history";
 import { Repeats } from "./meter";
+import { isJsonObject } from "./models/conversation";
 import type { ModelFailure } from "./models/outcome";
 import type { Run } from "./run";
 import { refuseCall } from "./tools";
@@ -34,6 +35,8 @@ export interface Speaker {
 /** About 30,000 tokens. */
 const MAX_HISTORY_CHARS = 120_000;
 const MAX_OVERFLOWS = 4;
+/** The SDK's work on a reply grows with the square of its calls. The model sees which were made, and can ask again. */
+const MAX_REPLY_ITEMS = 64;
 
 export function noSuchTool(name: string, offered: { name: string }[]): string {
   return `There is no tool named ${name}. Use one of: ${offered.map((tool) => tool.name).join(", ")}.`;
@@ -66,7 +69,7 @@ export class Conversation implements Model {
     this.run.meter.turns++;
     const output = await this.ask(this.finishing ? this.withoutTools(request) : request);
     const heeded = this.finishing ? this.answerIn(output) : output;
-    return { usage: new Usage(), output: heeded.map((item) => this.vetted(item, request)) };
+    return { usage: new Usage(), output: heeded.slice(0, MAX_REPLY_ITEMS).map((item) => this.vetted(item, request)) };
   }
 
   getStreamedResponse(): never {
@@ -130,14 +133,5 @@ export class Conversation implements Model {
     if (isJsonObject(item.arguments)) return item;
     this.unreadable.set(item.callId, item.arguments);
     return { ...item, arguments: "{}" };
-  }
-}
-
-function isJsonObject(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return text.trimStart().startsWith("{");
-  } catch {
-    return false;
   }
 }

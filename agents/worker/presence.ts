@@ -5,6 +5,8 @@ import { databaseUrl } from "@/lib/db/client";
 import { WORKER_LOCK } from "@/lib/floor/workers";
 
 const TIMEOUT_MS = 10_000;
+/** How long a worker may be frozen or cut off before its workflows go to another. */
+const SILENCE_SECONDS = 10;
 /** After Postgres restarts nobody holds a lock, and the first worker back must not take the others for dead. */
 const GRACE_MS = 2500;
 
@@ -17,7 +19,6 @@ export class Presence {
   constructor(
     private readonly version: string,
     private readonly onlyFloorId: string | undefined,
-    private readonly silenceSeconds: number,
   ) {}
 
   /** Whether the absence of another worker's lock can be believed. */
@@ -68,7 +69,7 @@ export class Presence {
     session.on("error", () => void session.end());
     try {
       await session.connect();
-      await session.query(`SET idle_session_timeout = '${this.silenceSeconds}s'; ${takeLock}`);
+      await session.query(`SET idle_session_timeout = '${SILENCE_SECONDS}s'; ${takeLock}`);
       return session;
     } catch (error) {
       await session.end();

@@ -20,8 +20,6 @@ import { WORKFLOW_VERSION } from "./workflows";
 export interface WorkerOptions {
   /** Run this floor and nothing else. Other workers leave its cycles alone meanwhile. */
   onlyFloorId?: string;
-  /** How long it may be silent before its workflows go to another worker. At least 4. */
-  silenceSeconds?: number;
 }
 
 export interface Worker {
@@ -42,8 +40,8 @@ const libraryLog = {
 };
 
 /** One to a process, on the connected database. */
-export async function startWorker({ onlyFloorId, silenceSeconds = 15 }: WorkerOptions = {}): Promise<Worker> {
-  const presence = new Presence(WORKFLOW_VERSION, onlyFloorId, silenceSeconds);
+export async function startWorker({ onlyFloorId }: WorkerOptions = {}): Promise<Worker> {
+  const presence = new Presence(WORKFLOW_VERSION, onlyFloorId);
   await presence.renew();
   const { workers } = await workerStatus();
   await db().worker.deleteMany({ where: { id: { notIn: workers.map((worker) => worker.id) } } });

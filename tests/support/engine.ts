@@ -63,6 +63,8 @@ export async function play(floor: FloorRecord, timeout?: number) {
 export const cyclesOf = ({ id }: FloorRecord) =>
   db().cycle.findMany({ where: { floorId: id }, orderBy: [{ round: "asc" }, { trader: { seat: "asc" } }] });
 
+export const statusesOf = async (floor: FloorRecord) => (await cyclesOf(floor)).map((cycle) => cycle.status);
+
 export const spansOf = ({ id }: { id: string }) =>
   db().span.findMany({ where: { traceId: id }, orderBy: { position: "asc" } });
 

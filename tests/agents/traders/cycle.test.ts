@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { db } from "@/lib/db/client";
 import { auditAll } from "@/lib/floor/audit";
 import { runNow, startFloor, stopFloor } from "@/lib/floor/control";
-import { floorById } from "@/lib/floor/floors";
+import { floorById, floorNow, marketOf } from "@/lib/floor/floors";
 import { updateFloor } from "@/lib/floor/setup";
 import { callTool, inTurn } from "../../fakes/models";
 import { useDatabase } from "../../support/database";
@@ -21,6 +21,7 @@ import {
   sell,
   spansOf,
   standardCycle,
+  statusesOf,
   useWorker,
 } from "../../support/engine";
 import { useFakeModels } from "../../support/fake-models";
@@ -29,7 +30,6 @@ useDatabase();
 useWorker();
 const fake = await useFakeModels(standardCycle);
 
-const statuses = async (floor) => (await cyclesOf(floor)).map((cycle) => cycle.status);
 const tradersOf = (floor) => db().trader.findMany({ where: { floorId: floor.id }, orderBy: { seat: "asc" } });
 const verdictsOf = async (cycle) =>
   (await spansOf(cycle))
@@ -82,21 +82,29 @@ test("a rule trades through the same tools and trace, with no model", async () =
 });
 
 test("the first request stays under 12 kB after 1,000 trades", async () => {
-  const calls = (symbols: string[]) =>
-    Array.from({ length: 1000 }, (_, n) => ({
-      name: "buy_shares",
-      args: { symbol: symbols[n % symbols.length], amountUsd: 1 + n / 1000, rationale: "Why. ".repeat(100) },
-    }));
-  fake.script = ({ system, prompt, step }) =>
-    step === 0 && prompt.includes("March 3")
-      ? { calls: calls(/Symbols: (.*)\./.exec(system)![1].split(" ")) }
-      : "Done.";
-  const traders = [{ name: "Warren", persona: "warren", ...FREE_MODEL }];
-  const floor = await play(await aFloor({ to: "2025-03-04", traders, limits: { maxToolCalls: 1000 } }), 100_000);
-  expect(await ledgerOf(floor)).toHaveLength(1001);
-  expect(fake.requests.at(-1)).toMatchObject({ step: 0, prompt: expect.stringContaining("March 4") });
-  expect(fake.requests.at(-1)!.bytes).toBeLessThan(12_000);
-}, 120_000);
+  const floor = await aFloor({ traders: [{ name: "Warren", persona: "warren", ...FREE_MODEL }] });
+  const { id: accountId } = await db().account.findFirstOrThrow({ where: { trader: { floorId: floor.id } } });
+  const listings = await marketOf(floor).listings();
+  const fill = { accountId, kind: "buy" as const, at: floorNow(floor), fees: 0n, note: "Why. ".repeat(200) };
+  const figures = {
+    cash: -1_234_567n,
+    cost: 1_234_567n,
+    quantity: 12_345n,
+    price: 100_005_427n,
+    marketPrice: 100_005_427n,
+  };
+  await db().ledgerEntry.createMany({
+    data: Array.from({ length: 1000 }, (_, n) => ({
+      ...fill,
+      ...figures,
+      key: `${n}`,
+      symbol: listings[n % listings.length].symbol,
+    })),
+  });
+  await play(floor);
+  expect(fake.requests[0]!.prompt).toContain("$8,765.43");
+  expect(fake.requests[0]!.bytes).toBeLessThan(12_000);
+});
 
 describe("guardrails", () => {
   test("a limit's refusal and a false claim each leave a verdict", async () => {
@@ -150,7 +158,7 @@ describe("on a live floor", () => {
     const floor = await aFloor({ ...LIVE, traders: [modelTrader("Ann", ann), modelTrader("Bob")] });
     await runNow(floor.name);
     await eventually(async () => (await tradersOf(floor)).map((trader) => trader.paused)).toEqual([true, false]);
-    await eventually(() => statuses(floor)).toEqual([status, "completed"]);
+    await eventually(() => statusesOf(floor)).toEqual([status, "completed"]);
     expect((await tradersOf(floor))[0].pauseReason).toBe((await cyclesOf(floor))[0].error);
     expect(await db().notification.count({ where: { floorId: floor.id } })).toBe(1);
   });
@@ -159,7 +167,7 @@ describe("on a live floor", () => {
     fake.script = (asked) => (isResearcher(asked) ? { raw: { status: 400, body: "No." } } : standardCycle(asked));
     const floor = await aFloor(LIVE);
     await runNow(floor.name);
-    await eventually(() => statuses(floor)).toEqual(["failed"]);
+    await eventually(() => statusesOf(floor)).toEqual(["failed"]);
     expect((await spansOf((await cyclesOf(floor))[0])).filter((span) => span.error)).toHaveLength(5);
     expect(await tradersOf(floor)).toMatchObject([{ paused: false }]);
   });
@@ -173,7 +181,7 @@ describe("on a live floor", () => {
     await runNow(floor.name);
     await eventually(() => fake.requests.length).toBe(1);
     await act(floor);
-    await eventually(() => statuses(floor)).toEqual(["interrupted"]);
+    await eventually(() => statusesOf(floor)).toEqual(["interrupted"]);
     const [cycle] = await cyclesOf(floor);
     await eventually(async () => (await spansOf(cycle)).map((span) => span.endedAt !== null)).toEqual([
       true,
@@ -207,7 +215,7 @@ describe("a replay ends with the ledger of an undisturbed run", () => {
   const sameAsUndisturbed = async (floor) => {
     fake.script = standardCycle;
     expect((await play(floor)).status).toBe("finished");
-    expect(await statuses(floor)).toEqual(Array(4).fill("completed"));
+    expect(await statusesOf(floor)).toEqual(Array(4).fill("completed"));
     for (const cycle of await cyclesOf(floor)) expect((await spansOf(cycle)).filter((span) => span.error)).toEqual([]);
     expect(await ledgerOf(floor)).toEqual(await ledgerOf(await play(await aFloor(spec))));
     expect((await auditAll()).filter((audit) => !audit.ok)).toEqual([]);
@@ -219,7 +227,7 @@ describe("a replay ends with the ledger of an undisturbed run", () => {
     await startFloor(floor.name);
     await eventually(() => fake.requests.filter((asked) => asked.step === 3).length).toBe(2);
     await stopFloor(floor.name);
-    expect(await statuses(floor)).toEqual(["paused", "paused"]);
+    expect(await statusesOf(floor)).toEqual(["paused", "paused"]);
     await sameAsUndisturbed(floor);
     expect(fake.requests).toHaveLength(2 * 28 + 2);
   });

@@ -1,0 +1,120 @@
+import { expect, onTestFinished, test } from "vitest";
+import { defineWorkflow } from "@/agents/runtime/workflow";
+import { startWorkflow, withWorkflowClient } from "@/agents/worker/client";
+import { startWorker } from "@/agents/worker/worker";
+import { db, pool } from "@/lib/db/client";
+import { runNow, startFloor, stopFloor } from "@/lib/floor/control";
+import { workerStatus } from "@/lib/floor/workers";
+import { useDatabase } from "../../support/database";
+import {
+  aFloor,
+  buy,
+  cyclesOf,
+  eventually,
+  LIVE,
+  ledgerOf,
+  modelTrader,
+  nameIn,
+  play,
+  standardCycle,
+  statusesOf,
+} from "../../support/engine";
+import { useFakeModels } from "../../support/fake-models";
+import { spawnWorker } from "../../support/worker-process";
+
+useDatabase();
+const fake = await useFakeModels(standardCycle);
+
+async function aWorker(options = {}) {
+  const worker = await startWorker(options);
+  onTestFinished(() => worker.stop());
+}
+
+const taken: string[] = [];
+defineWorkflow("errand", async (steps, what: string) => {
+  await steps.take("first", async () => taken.push("first"));
+  const second = await steps.take("second", async () => {
+    if (taken.push("second") === 2) await new Promise((_, reject) => steps.signal.addEventListener("abort", reject));
+    return `fetched ${what}`;
+  });
+  return second.value;
+});
+
+test("a workflow started through the client moves to the next worker, and repeats no recorded step", async () => {
+  const first = await startWorker();
+  expect((await workerStatus()).alive).toBe(true);
+  await (startWorkflow as any)("errand", "errand-1", "milk");
+  await eventually(() => taken.length).toBe(2);
+  await first.stop();
+  await eventually(workerStatus).toEqual({ alive: false, workers: [] });
+  await aWorker();
+  expect(await withWorkflowClient((client) => client.retrieveWorkflow("errand-1").getResult())).toBe("fetched milk");
+  expect(taken).toEqual(["first", "second", "second"]);
+});
+
+test("a cycle begun by another version is closed as interrupted, and the replay goes on", async () => {
+  fake.script = () => ({ hang: true });
+  const old = await startWorker();
+  const floor = await aFloor({ to: "2025-03-04" });
+  await startFloor(floor.name);
+  await eventually(() => fake.requests.length).toBe(1);
+  await old.stop();
+  await pool().query("UPDATE dbos.workflow_status SET application_version = 'older'");
+  fake.script = standardCycle;
+  await aWorker();
+  await play(floor);
+  expect(await cyclesOf(floor)).toMatchObject([
+    { status: "interrupted", error: expect.stringContaining("upgraded") },
+    { status: "completed" },
+  ]);
+});
+
+test("a floor whose model hangs holds up no other", async () => {
+  fake.script = (asked) => (nameIn(asked) === "Slow" ? { hang: true } : standardCycle(asked));
+  await aWorker();
+  const slow = await aFloor({ traders: [modelTrader("Slow")] });
+  await startFloor(slow.name);
+  await eventually(() => fake.requests.length).toBe(1);
+  expect((await play(await aFloor({ to: "2025-03-05" }))).status).toBe("finished");
+  expect(await statusesOf(slow)).toEqual(["running"]);
+  await stopFloor(slow.name);
+});
+
+test("a worker for one floor runs no other", async () => {
+  const [own, other, live] = [await aFloor({ to: "2025-03-05" }), await aFloor(), await aFloor(LIVE)];
+  await startFloor(other.name);
+  await runNow(live.name);
+  await aWorker({ onlyFloorId: own.id });
+  expect((await play(own)).status).toBe("finished");
+  expect(await cyclesOf(other)).toEqual([]);
+  expect(await cyclesOf(live)).toMatchObject([{ status: "running", workerId: null }]);
+  expect((await workerStatus()).alive).toBe(false);
+  await Promise.all([stopFloor(other.name), stopFloor(live.name)]);
+});
+
+test("a frozen worker's cycle moves to a live one, and on waking it cannot act on the answer that it had", async () => {
+  const frozen = await spawnWorker();
+  const floor = await aFloor();
+  let finish;
+  const held = new Promise<string>((resolve) => {
+    finish = resolve;
+  });
+  fake.script = (asked) => {
+    if (fake.requests.length > 1) return asked.step === 0 ? buy("JPM", { quantity: 1 }) : held;
+    frozen.child.kill("SIGSTOP");
+    return buy("AAPL", { quantity: 5 });
+  };
+  await startFloor(floor.name);
+  await eventually(() => fake.requests.length).toBe(1);
+  await aWorker();
+  await eventually(() => fake.requests.length).toBe(3);
+  const { workerId } = (await cyclesOf(floor))[0];
+
+  frozen.child.kill("SIGCONT");
+  await eventually(async () => (await workerStatus()).workers.length).toBe(2);
+  await eventually(() => db().reservation.count()).toBe(1);
+  finish("Done.");
+  await eventually(() => cyclesOf(floor)).toMatchObject([{ status: "completed", workerId }]);
+  expect((await ledgerOf(floor)).map((entry) => entry.split(" ")[3])).toEqual(["", "JPM"]);
+  expect(fake.requests).toHaveLength(3);
+});
