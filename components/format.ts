@@ -14,6 +14,7 @@ const TWO_PLACES = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
 const fineMoney = numberFormat({ ...DOLLARS, maximumSignificantDigits: 2 });
 const finePrice = numberFormat({ ...DOLLARS, maximumFractionDigits: 6 });
 const signedTwoPlaces = numberFormat({ ...TWO_PLACES, signDisplay: "exceptZero" });
+const fixedOnePlace = numberFormat({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
 const onePlace = numberFormat({ maximumFractionDigits: 1 });
 
 export const money = numberFormat(DOLLARS);
@@ -36,7 +37,7 @@ export function signedPercent(pct: Amount): string {
 }
 
 export function percent(pct: Amount): string {
-  return `${onePlace(pct)}%`;
+  return `${fixedOnePlace(pct)}%`;
 }
 
 export function plural(amount: number, noun: string): string {

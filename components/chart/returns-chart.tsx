@@ -3,7 +3,7 @@
 import { useRouter } from "next/navigation";
 import { memo, type ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, ReferenceDot, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
-import { date, dateTime, percent, shortDate, time } from "@/components/format";
+import { date, dateTime, quantity, shortDate, time } from "@/components/format";
 import { cyclePath } from "@/components/paths";
 import { Signed } from "@/components/ui/figures";
 import type { Curves, Marker } from "@/lib/floor/reports/curves";
@@ -25,12 +25,29 @@ interface ReturnsChartProps {
 const TICK = { fill: "var(--color-muted)", fontSize: 11 };
 const DAY_MS = 86_400_000;
 const X_TICKS = 8;
+const Y_TICKS = 6;
 const TOOLTIP_SERIES = 13;
 
 function tickFormat({ times, intraday }: Curves): (at: number) => string {
   const span = (times.at(-1) ?? 0) - (times[0] ?? 0);
   if (intraday) return span < DAY_MS ? time : (at) => `${shortDate(at)} ${time(at)}`;
   return span < 300 * DAY_MS ? shortDate : (at) => date(at).replace(/^\d+ /, "");
+}
+
+/** Hugs the curves and zero, with room for a marker, and rules the round figures that fall inside. */
+function gridLevels(returns: (number | null)[]): { domain: [number, number]; ticks: number[] } {
+  const low = returns.reduce<number>((least, value) => Math.min(least, value ?? 0), -0.05);
+  const high = returns.reduce<number>((most, value) => Math.max(most, value ?? 0), 0.05);
+  const room = 0.08 * (high - low);
+  const rough = (high - low) / Y_TICKS;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find((round) => round * power >= rough) ?? 10);
+  const first = Math.ceil((low - room) / step);
+  const ticks = Array.from(
+    { length: Math.floor((high + room) / step) - first + 1 },
+    (_, index) => (first + index) * step,
+  );
+  return { domain: [low - room, high + room], ticks };
 }
 
 function Readout({ curves, series, row }: ReturnsChartProps & { row: number }): ReactNode {
@@ -72,14 +89,14 @@ function TradeMarker({ marker, x, y }: { marker: Marker; x: number; y: number })
     <a
       href={href}
       aria-label={`${marker.text}: open its trace`}
-      className="group"
+      className="group/marker"
       onClick={(event) => {
         if (event.metaKey || event.ctrlKey) return;
         event.preventDefault();
         router.push(href);
       }}
     >
-      <circle cx={x} cy={y + away * 9} r={9} className="fill-transparent group-hover:fill-edge" />
+      <circle cx={x} cy={y + away * 9} r={9} className="fill-transparent group-hover/marker:fill-edge" />
       <path
         d={`M${x} ${y + away * 5}l4 ${away * 7}h-8z`}
         className={marker.side === "buy" ? "fill-gain" : "fill-loss"}
@@ -95,10 +112,13 @@ export const ReturnsChart = memo(function ReturnsChart({ curves, series, focusId
   const rowAt = new Map(positions.map((x, row) => [x, row]));
   const last = positions.at(-1) ?? 0;
   const format = tickFormat(curves);
+  const stride = Math.ceil(last / X_TICKS) || 1;
+  // Counted back from the end, and never on the first row, whose label would run into the other axis.
   const ticks = Array.from(
-    { length: X_TICKS + 1 },
-    (_, step) => positions.find((x) => x >= (step * last) / X_TICKS) ?? last,
-  );
+    { length: Math.ceil(last / stride) },
+    (_, step) => positions.findLast((x) => x <= last - step * stride) ?? 0,
+  ).reverse();
+  const levels = gridLevels(series.flatMap(({ id }) => returns[id] ?? []));
   const label = (x: number): string => format(times[rowAt.get(x) ?? 0] ?? 0);
   const distinctTicks = [...new Map(ticks.map((x) => [label(x), x])).values()];
 
@@ -108,7 +128,7 @@ export const ReturnsChart = memo(function ReturnsChart({ curves, series, focusId
       width="100%"
       height="100%"
       data={rows}
-      margin={{ top: 14, right: 16, bottom: 0, left: 0 }}
+      margin={{ top: 8, right: 32, bottom: 0, left: 0 }}
       aria-label="Returns over time"
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
@@ -118,7 +138,7 @@ export const ReturnsChart = memo(function ReturnsChart({ curves, series, focusId
         domain={[0, last]}
         ticks={distinctTicks}
         tickFormatter={label}
-        interval="preserveStartEnd"
+        interval="preserveEnd"
         minTickGap={24}
         tick={TICK}
         tickLine={false}
@@ -126,8 +146,10 @@ export const ReturnsChart = memo(function ReturnsChart({ curves, series, focusId
         height={26}
       />
       <YAxis
-        domain={["auto", "auto"]}
-        tickFormatter={percent}
+        domain={levels.domain}
+        ticks={levels.ticks}
+        interval={0}
+        tickFormatter={(pct) => `${quantity(pct)}%`}
         tick={TICK}
         tickLine={false}
         axisLine={false}
@@ -158,14 +180,15 @@ export const ReturnsChart = memo(function ReturnsChart({ curves, series, focusId
           isAnimationActive={false}
         />
       ))}
-      {markers.map((marker) => (
-        <ReferenceDot
-          key={marker.id}
-          x={positions[marker.row]}
-          y={returns[focusId ?? ""]?.[marker.row] ?? 0}
-          shape={({ cx = 0, cy = 0 }) => <TradeMarker marker={marker} x={cx} y={cy} />}
-        />
-      ))}
+      {focusId &&
+        markers.map((marker) => (
+          <ReferenceDot
+            key={marker.id}
+            x={positions[marker.row]}
+            y={returns[focusId]?.[marker.row] ?? 0}
+            shape={({ cx = 0, cy = 0 }) => <TradeMarker marker={marker} x={cx} y={cy} />}
+          />
+        ))}
     </LineChart>
   );
 });

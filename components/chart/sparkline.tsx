@@ -20,7 +20,7 @@ export function Sparkline({ positions, returns = [], colour }: SparklineProps): 
       aria-hidden="true"
       viewBox={`0 0 ${width} 100`}
       preserveAspectRatio="none"
-      className="h-12 w-full *:[vector-effect:non-scaling-stroke]"
+      className="mt-1 h-11 w-full *:[vector-effect:non-scaling-stroke]"
     >
       <linearGradient id={fade} x2="0" y2="1">
         <stop stopColor={colour} stopOpacity={0.22} />

@@ -41,11 +41,21 @@ export function benchmarkSeries(name: string | undefined): Series[] {
   return name ? [{ id: "benchmark", name, colour: "var(--color-muted)", benchmark: true }] : [];
 }
 
-export function NoCurves(): ReactNode {
+/** A chart is drawn only in the browser, and until then its place shimmers. */
+export function ChartArea({ empty, children }: { empty: boolean; children: ReactNode }): ReactNode {
+  return (
+    <div className="group relative min-h-0 flex-1">
+      <div className="absolute inset-4 rounded-lg bg-raised/50 group-has-[svg]:hidden motion-safe:animate-pulse" />
+      {empty ? <NoCurves /> : children}
+    </div>
+  );
+}
+
+function NoCurves(): ReactNode {
   return (
     <div className="grid h-full place-items-center overflow-hidden">
       <EmptyState icon={<ChartLine />} title="Nothing to chart yet">
-        Curves begin with the floor's first valuation.
+        Curves begin once the floor has run and been valued.
       </EmptyState>
     </div>
   );

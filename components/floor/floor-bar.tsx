@@ -46,11 +46,11 @@ function Countdown({ to }: { to: string }): ReactNode {
 function Spend({ label, spent, cap }: { label: string; spent: string; cap: number }): ReactNode {
   const share = cap > 0 ? Number(spent) / cap : 0;
   return (
-    <Fact label={label} className="sm:min-w-36">
+    <Fact label={label} className="sm:min-w-32">
       <span>
         {cost(spent)} <span className="font-normal text-muted">of {money(cap)}</span>
       </span>
-      <Meter label={label} share={share} colour={share > 0.8 ? "var(--color-warn)" : undefined} className="w-10" />
+      <Meter label={label} share={share} colour={share > 0.8 ? "var(--color-warn)" : undefined} className="w-8" />
     </Fact>
   );
 }
@@ -60,9 +60,9 @@ function Schedule({ floor }: { floor: FloorView }): ReactNode {
   if (replay) {
     return (
       <Fact label="Replay">
-        <span className="w-21">{date(replay.day)}</span>
-        <Meter label="Replay progress" share={replay.progress} colour="var(--color-accent)" className="w-16 sm:w-28" />
-        <span className="font-normal text-muted text-xs max-sm:hidden">to {date(floor.to ?? replay.day)}</span>
+        <span className="w-21">{date((status === "finished" && floor.from) || replay.day)}</span>
+        <Meter label="Replay progress" share={replay.progress} colour="var(--color-accent)" className="w-12 sm:w-20" />
+        <span className="font-normal text-muted text-xs">to {date(floor.to ?? replay.day)}</span>
       </Fact>
     );
   }
@@ -104,7 +104,7 @@ export function FloorBar({
             <FloorStatus floor={floor} lost={lost} />
           </span>
         </div>
-        <dl className="flex flex-wrap gap-x-7 gap-y-2 max-xl:order-last max-xl:w-full max-xl:px-1 xl:flex-1 xl:border-l xl:pl-6">
+        <dl className="flex flex-wrap gap-x-5 sm:gap-x-6 gap-y-2 max-xl:order-last max-xl:w-full max-xl:px-1 xl:flex-1 xl:border-l xl:pl-6">
           <Fact label="Market">{floor.market}</Fact>
           <Schedule floor={floor} />
           {spend && <Spend label="Spend today" spent={spend.today} cap={spend.usdPerDay} />}

@@ -3,14 +3,14 @@
 import clsx from "clsx";
 import { type ReactNode, useMemo } from "react";
 import { ReturnsChart, type Series } from "@/components/chart/returns-chart";
-import { benchmarkSeries, NoCurves } from "@/components/chart/use-curves";
+import { benchmarkSeries, ChartArea } from "@/components/chart/use-curves";
 import { Card } from "@/components/ui/card";
 import { Signed } from "@/components/ui/figures";
 import { seatColour } from "@/components/ui/seat";
 import type { Curves } from "@/lib/floor/reports/curves";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 
-const ROW_PX = 34;
+const ROW_PX = 33;
 
 interface FloorChartProps {
   floor: FloorView;
@@ -83,13 +83,9 @@ export function FloorChart({ floor, curves, drawn, focusId, onFocus, children }:
           </h2>
           {children}
         </div>
-        <div className="min-h-0 flex-1">
-          {curves.times.length === 0 ? (
-            <NoCurves />
-          ) : (
-            <ReturnsChart curves={curves} series={series} focusId={focusId} />
-          )}
-        </div>
+        <ChartArea empty={curves.times.length === 0}>
+          <ReturnsChart curves={curves} series={series} focusId={focusId} />
+        </ChartArea>
       </div>
       <div className="flex min-h-0 min-w-0 flex-col max-lg:border-t lg:border-l">
         <div className="flex h-10 shrink-0 items-center justify-between gap-2 px-4">

@@ -78,7 +78,7 @@ export const TraderBooks = memo(function TraderBooks({ trader }: { trader: Trade
               colour={holding === cashRow ? "var(--color-muted)" : seatColour(trader.seat)}
               className="w-12"
             />
-            <span className="w-10 text-right text-muted">{percent(holding.weightPct)}</span>
+            <span className="w-11 text-right text-muted">{percent(holding.weightPct)}</span>
             <span className="min-w-17 text-right">{money(holding.value)}</span>
           </li>
         ))}

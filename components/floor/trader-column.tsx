@@ -94,7 +94,7 @@ export const TraderColumn = memo(function TraderColumn({
         colour={seatColour(trader.seat)}
       />
       <div className="flex h-68 flex-col border-y bg-page/50">
-        <div className="max-h-36 shrink-0 overflow-y-auto p-2 text-xs empty:hidden">
+        <div className="shrink-0 p-2 text-xs empty:hidden [&_div_div]:line-clamp-6">
           <TraderTrouble trader={trader} />
         </div>
         <LiveLog label={`${trader.name}'s log`} lines={lines} kinds={kinds} empty={EMPTY_LOG[status]} />

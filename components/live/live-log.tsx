@@ -10,6 +10,13 @@ import { cyclePath } from "@/components/paths";
 import type { Line } from "@/lib/traces/lines";
 import { type Kind, kindColour } from "./kinds";
 
+/** Trades stand out, and bookkeeping steps back. */
+const TONES: Partial<Record<Kind, string>> = {
+  account: "font-medium text-ink",
+  model: "text-muted",
+  trace: "text-muted",
+};
+
 interface RowProps {
   line: Line;
   /** It is the first of its cycle, so the time is set above it. */
@@ -19,7 +26,7 @@ interface RowProps {
 
 const Row = memo(function Row({ line, opens, linked }: RowProps): ReactNode {
   const className = "grid grid-cols-[3.5rem_1fr] items-baseline gap-1.5 px-4 py-px -outline-offset-2";
-  const tone = line.isError ? "text-loss" : line.kind === "account" ? "font-medium text-ink" : "text-soft";
+  const tone = line.isError ? "text-loss" : (TONES[line.kind] ?? "text-soft");
   const content = (
     <>
       <span className="font-mono text-2xs" style={{ color: kindColour(line.kind) }}>
@@ -101,7 +108,7 @@ export function LiveLog({ label, lines, kinds = [], empty, linked = true }: Live
         aria-live="off"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: its lines are reached from here with the arrow keys.
         tabIndex={0}
-        className="absolute inset-0 overflow-y-auto pb-2 -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable]"
+        className="absolute inset-0 overflow-y-auto pb-2 -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable] not-focus-visible:mask-t-from-[calc(100%-0.75rem)]"
         onScroll={holdOrFollow}
         onFocus={holdOrFollow}
         onBlur={(event) => event.currentTarget.contains(event.relatedTarget) || holdOrFollow()}

@@ -4,14 +4,15 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { moveFocus } from "@/components/arrow-keys";
-import { duration } from "@/components/format";
+import { cost, count, duration } from "@/components/format";
 import { Badge } from "@/components/ui/badge";
 import type { TreeRow } from "@/lib/traces/tree";
 import { SpanIcon, spanColour } from "./span-look";
 
 const COLUMNS =
-  "grid grid-cols-[minmax(0,3fr)_minmax(0,1fr)_4rem] gap-3 pr-4 sm:grid-cols-[minmax(0,5fr)_minmax(0,4fr)_4.5rem]";
-const INDENT_PX = 16;
+  "grid grid-cols-[minmax(0,1fr)_2.5rem_3.75rem] gap-2 pr-4 sm:grid-cols-[minmax(0,3fr)_minmax(0,2fr)_4rem_3.5rem_4rem]";
+const WIDE_FIGURE = "text-right text-muted text-xs max-sm:hidden";
+const INDENT_PX = 14;
 const MAX_INDENTS = 8;
 
 interface SpanTreeProps {
@@ -62,6 +63,8 @@ export function SpanTree({ rows, selectedId, onSelect, notes }: SpanTreeProps): 
           <span>{duration(end - start)}</span>
         </span>
         <span className="text-right">Time</span>
+        <span className={WIDE_FIGURE}>Tokens</span>
+        <span className={WIDE_FIGURE}>Cost</span>
       </div>
       <div ref={tree} role="tree" aria-label="Spans" className="relative overflow-y-auto py-1" onKeyDown={onKeyDown}>
         {unfolded(rows, folded).map((row) => (
@@ -75,7 +78,7 @@ export function SpanTree({ rows, selectedId, onSelect, notes }: SpanTreeProps): 
             onFocus={() => onSelect(row.id)}
             className={clsx(
               COLUMNS,
-              "h-8 cursor-pointer items-center pl-2 -outline-offset-2 hover:bg-raised/60 aria-selected:bg-raised aria-selected:shadow-[inset_2px_0_var(--color-accent)]",
+              "h-7 cursor-pointer items-center pl-2 -outline-offset-2 hover:bg-raised/60 aria-selected:bg-raised aria-selected:shadow-[inset_2px_0_var(--color-accent)]",
             )}
           >
             <span
@@ -101,7 +104,7 @@ export function SpanTree({ rows, selectedId, onSelect, notes }: SpanTreeProps): 
             <span className="relative h-full bg-[linear-gradient(to_right,var(--color-line)_1px,transparent_1px)] bg-size-[25%_100%] shadow-[1px_0_var(--color-line)]">
               <span
                 className={clsx(
-                  "absolute top-3 h-2 min-w-0.5 rounded-xs opacity-85",
+                  "absolute top-2.5 h-2 min-w-0.5 rounded-xs opacity-85",
                   row.endedAt === null && "motion-safe:animate-pulse",
                 )}
                 style={{
@@ -114,6 +117,8 @@ export function SpanTree({ rows, selectedId, onSelect, notes }: SpanTreeProps): 
             <span className="whitespace-nowrap text-right text-muted text-xs">
               {row.endedAt === null ? "running" : duration(row.endedAt - row.startedAt)}
             </span>
+            <span className={WIDE_FIGURE}>{row.inputTokens > 0 && count(row.inputTokens + row.outputTokens)}</span>
+            <span className={WIDE_FIGURE}>{row.inputTokens > 0 && cost(row.cost / 1e6)}</span>
           </div>
         ))}
       </div>

@@ -100,7 +100,7 @@ export function TraceView({ trace, running, notes = {} }: TraceViewProps): React
   }
   const detail = [trace.selected, fetched.value].find((candidate) => candidate?.id === span.id) ?? undefined;
   return (
-    <Card className="grid overflow-hidden lg:h-[max(30rem,calc(100dvh-18rem))] lg:grid-cols-[minmax(0,7fr)_minmax(0,5fr)]">
+    <Card className="grid overflow-hidden lg:h-[max(30rem,calc(100dvh-18rem))] lg:grid-cols-[minmax(0,8fr)_minmax(0,5fr)]">
       <div className="flex min-h-0 min-w-0 flex-col max-lg:max-h-96 max-lg:border-b lg:border-r">
         <SpanTree rows={trace.rows} selectedId={span.id} onSelect={select} notes={notes} />
       </div>

@@ -1,41 +1,68 @@
 import type { ReactNode } from "react";
 import { money, percent } from "@/components/format";
-import { Meter } from "@/components/ui/figures";
 import { seatColour } from "@/components/ui/seat";
 import type { TraderReport } from "@/lib/floor/reports/standings";
 
-const NAMED = 7;
+const SLICES = 8;
+/** Between slices, in hundredths of the ring. */
+const GAP = 0.6;
 
-export function Allocation({
-  report: { holdings, cash, value },
-  seat,
-}: {
-  report: TraderReport;
-  seat: number;
-}): ReactNode {
-  const rest = holdings.length > NAMED + 1 ? holdings.slice(NAMED) : [];
-  const colour = seatColour(seat);
+/** The largest holdings in ever paler shades of the trader's colour, then the rest as one, then cash. */
+function slicesOf(
+  { holdings, cash, value }: TraderReport,
+  seat: number,
+): { name: string; worth: number; colour: string; pct: number; from: number }[] {
+  const named = holdings.map((holding) => ({ name: holding.symbol, worth: Number(holding.value) }));
+  const rest = named.length > SLICES ? named.splice(SLICES - 1) : [];
+  if (rest.length > 0)
+    named.push({ name: `${rest.length} more`, worth: rest.reduce((sum, { worth }) => sum + worth, 0) });
+  const shade = (place: number): string =>
+    `color-mix(in oklab, ${seatColour(seat)} ${100 - Math.round((80 * place) / named.length)}%, var(--color-surface))`;
   const parts = [
-    ...holdings
-      .slice(0, holdings.length - rest.length)
-      .map((one) => ({ name: one.symbol, worth: Number(one.value), colour })),
-    ...(rest.length > 0
-      ? [{ name: `${rest.length} more`, worth: rest.reduce((sum, one) => sum + Number(one.value), 0), colour }]
-      : []),
-    { name: "Cash", worth: Number(cash), colour: "var(--color-muted)" },
+    ...named.map((part, place) => ({ ...part, colour: shade(place) })),
+    { name: "Cash", worth: Number(cash), colour: "var(--color-edge)" },
   ];
-  const largest = Math.max(...parts.map(({ worth }) => worth)) || 1;
+  let reached = 0;
+  return parts.map((part) => {
+    const pct = (100 * part.worth) / (Number(value) || 1);
+    reached += pct;
+    return { ...part, pct, from: reached - pct };
+  });
+}
+
+export function Allocation({ report, seat }: { report: TraderReport; seat: number }): ReactNode {
+  const slices = slicesOf(report, seat);
   return (
-    <ul aria-label="Allocation" className="px-4 py-2">
-      {parts.map(({ name, worth, colour }, place) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: new figures replace old ones in place, so nothing moves.
-        <li key={place} className="flex h-7 items-center gap-3 text-xs">
-          <span className="w-14 truncate font-medium">{name}</span>
-          <Meter label={`Size of ${name}`} share={worth / largest} colour={colour} className="flex-1" />
-          <span className="w-10 text-right text-muted">{percent((100 * worth) / (Number(value) || 1))}</span>
-          <span className="min-w-18 text-right">{money(worth)}</span>
-        </li>
-      ))}
-    </ul>
+    <div className="flex min-h-0 flex-1 items-center gap-5 px-4 py-2">
+      <div className="relative my-2 grid size-32 shrink-0 place-content-center text-center">
+        <svg aria-hidden="true" viewBox="-50 -50 100 100" className="absolute inset-0 -rotate-90">
+          {slices.map(({ name, colour, pct, from }) => (
+            <circle
+              key={name}
+              r={44}
+              fill="none"
+              pathLength={100}
+              strokeWidth={11}
+              strokeDasharray={`${Math.max(0, pct - GAP)} 100`}
+              strokeDashoffset={-from}
+              style={{ stroke: colour }}
+            />
+          ))}
+        </svg>
+        <p className="font-medium text-base tracking-tight">{percent(slices.at(-1)?.from ?? 0)}</p>
+        <p className="text-muted text-xs">invested</p>
+      </div>
+      <ul aria-label="Allocation" className="min-w-0 flex-1">
+        {slices.map(({ name, worth, colour, pct }, place) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: new figures replace old ones in place, so nothing moves.
+          <li key={place} className="flex h-7 items-center gap-2 text-xs">
+            <span className="size-2 shrink-0 rounded-xs" style={{ background: colour }} />
+            <span className="flex-1 truncate font-medium">{name}</span>
+            <span className="w-11 shrink-0 text-right text-muted">{percent(pct)}</span>
+            <span className="min-w-17 text-right">{money(worth)}</span>
+          </li>
+        ))}
+      </ul>
+    </div>
   );
 }

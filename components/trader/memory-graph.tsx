@@ -73,7 +73,7 @@ export function MemoryGraph({ graph, colour }: { graph: Graph; colour: string })
               />
               <text
                 x={Math.sign(x) * 10}
-                y={x === 0 ? 24 : 4}
+                y={x === 0 ? 32 : 4}
                 textAnchor={x === 0 ? "middle" : x > 0 ? "start" : "end"}
                 className={clsx(
                   "stroke-4 stroke-surface text-xs [paint-order:stroke]",

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { ReturnsChart } from "@/components/chart/returns-chart";
-import { benchmarkSeries, NoCurves, useCurves } from "@/components/chart/use-curves";
+import { benchmarkSeries, ChartArea, useCurves } from "@/components/chart/use-curves";
 import { FloorStatus } from "@/components/floor/floor-status";
 import { EMPTY_LOG } from "@/components/floor/trader-column";
 import { TraderState, TraderTrouble } from "@/components/floor/trader-state";
@@ -105,15 +105,11 @@ export function TraderScreen({
           >
             {rangePicker}
           </CardHeader>
-          <div className="min-h-0 flex-1">
-            {curves.times.length === 0 ? (
-              <NoCurves />
-            ) : (
-              <ReturnsChart curves={curves} series={series} focusId={accountId} />
-            )}
-          </div>
+          <ChartArea empty={curves.times.length === 0}>
+            <ReturnsChart curves={curves} series={series} focusId={accountId} />
+          </ChartArea>
         </Card>
-        <Card className="h-79">
+        <Card className="flex flex-col lg:h-79">
           <CardHeader title="Allocation" />
           {allocation}
         </Card>

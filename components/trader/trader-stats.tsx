@@ -6,7 +6,7 @@ import { toDecimal } from "@/lib/domain/money";
 import type { TraderPage } from "@/lib/floor/reports/trader-view";
 
 function spendNote({ spend, report }: TraderPage): string {
-  if (report.model.startsWith("rule/") || !spend) return "A rule calls no model";
+  if (report.model.startsWith("rule/") || !spend) return "No model";
   const of = (spent: bigint, cap: bigint): string => `${cost(toDecimal(spent))} of ${money(toDecimal(cap))}`;
   if (spend.usdPerDay !== undefined) return `${of(spend.today, spend.usdPerDay)} today`;
   return spend.usdTotal === undefined
@@ -19,13 +19,13 @@ export function TraderStats({ page }: { page: TraderPage }): ReactNode {
   return (
     <Card>
       <Stats>
-        <Stat label="Value" note={`${money(report.netDeposits)} paid in`}>
+        <Stat label="Value" note={`On ${money(report.netDeposits)}`}>
           {money(report.value)}
         </Stat>
         <Stat label="Return" note="Time-weighted">
           <Signed value={report.returnPct} unit="pct" />
         </Stat>
-        <Stat label="Profit" note="The next three, added">
+        <Stat label="Profit" note="After costs">
           <Signed value={report.profit} unit="usd" />
         </Stat>
         <Stat label="Realised" note={plural(page.account.sales, "sale")}>

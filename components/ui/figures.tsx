@@ -17,7 +17,9 @@ export function Signed({ value, unit, className }: SignedProps): ReactNode {
 
 /** A row of Stat, which wraps. */
 export function Stats({ children }: { children: ReactNode }): ReactNode {
-  return <dl className="grid grid-cols-[repeat(auto-fit,minmax(8rem,1fr))] gap-x-4 gap-y-3 px-4 py-3">{children}</dl>;
+  return (
+    <dl className="grid grid-cols-[repeat(auto-fit,minmax(6.25rem,1fr))] gap-x-3 gap-y-3 px-4 py-3">{children}</dl>
+  );
 }
 
 export function Stat({ label, note, children }: { label: string; note?: ReactNode; children: ReactNode }): ReactNode {

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 const LOOKS = {
   neutral: { Icon: Info, box: "bg-surface", icon: "text-muted" },
   gain: { Icon: CircleCheck, box: "border-gain/25 bg-gain/5", icon: "text-gain" },
-  warn: { Icon: TriangleAlert, box: "border-warn/25 bg-warn/5", icon: "text-warn" },
+  warn: { Icon: TriangleAlert, box: "border-seat-1/30 bg-seat-1/8", icon: "text-warn" },
   loss: { Icon: CircleAlert, box: "border-loss/25 bg-loss/5", icon: "text-loss" },
 };
 
