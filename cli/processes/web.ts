@@ -10,8 +10,12 @@ const { values } = parseArgs({
   options: { host: { type: "string" }, port: { type: "string" }, dev: { type: "boolean", default: false } },
 });
 
-// Next.js reports errors on the console, where no secret would be taken out.
-if (!values.dev) console.error = (...parts: unknown[]): void => log.error(format(...parts));
+// Next.js writes to the console, where no secret would be taken out.
+if (!values.dev) {
+  console.log = (...parts: unknown[]): void => log.debug(format(...parts));
+  console.warn = (...parts: unknown[]): void => log.warn(format(...parts));
+  console.error = (...parts: unknown[]): void => log.error(format(...parts));
+}
 
 await runChild(async () => {
   const port = Number(values.port);
