@@ -6,6 +6,7 @@ export const BUNDLE: BuildOptions = {
     cli: "cli/main.ts",
     worker: "cli/processes/worker.ts",
     web: "cli/processes/web.ts",
+    luck: "lib/floor/scores/luck-thread.ts",
   },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",

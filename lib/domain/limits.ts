@@ -36,6 +36,29 @@ function percentOf(value: Usd, percent: number): bigint {
   return scale(value, BigInt(Math.round(percent * 10_000)), MILLION, "nearest");
 }
 
+interface Room {
+  code: "position_limit" | "cash_floor" | "turnover_limit";
+  /** In dollars; below zero if the limit is already passed. */
+  room: bigint;
+}
+
+/** The tightest of the limits on a buy's size. */
+export function roomToBuy(standing: Standing, symbol: string, limits: Limits, activity: Activity): Room {
+  const { maxPositionPct, minCashPct, maxDailyTurnoverPct } = limits;
+  const value = bookValue(standing.book);
+  const exposure = standing.openOrders
+    .filter((open) => open.side === "buy" && open.symbol === symbol)
+    .reduce((sum, open) => sum + open.reserved, worth(positionIn(standing.book, symbol)) as bigint);
+  const rooms: Room[] = [
+    { code: "position_limit", room: percentOf(value, maxPositionPct) - exposure },
+    { code: "cash_floor", room: freeCash(standing) - percentOf(value, minCashPct) },
+  ];
+  if (maxDailyTurnoverPct !== undefined) {
+    rooms.push({ code: "turnover_limit", room: percentOf(value, maxDailyTurnoverPct) - activity.orderedToday });
+  }
+  return rooms.reduce((tightest, other) => (other.room < tightest.room ? other : tightest));
+}
+
 /** The guardrails. With no short sales every sale lowers risk, so only buys are ever refused. */
 export function checkLimits(
   standing: Standing,
@@ -65,28 +88,15 @@ export function checkLimits(
     );
   }
 
-  const value = bookValue(standing.book);
-  const exposure = standing.openOrders
-    .filter((open) => open.side === "buy" && open.symbol === symbol)
-    .reduce((sum, open) => sum + open.reserved, worth(positionIn(standing.book, symbol)) as bigint);
-  const rooms: [LimitCode, bigint, string][] = [
-    [
-      "position_limit",
-      percentOf(value, maxPositionPct) - exposure,
-      `${symbol} may be at most ${maxPositionPct}% of the account`,
-    ],
-    [
-      "cash_floor",
-      freeCash(standing) - percentOf(value, minCashPct),
-      `${minCashPct}% of the account must stay in cash`,
-    ],
-  ];
-  if (maxDailyTurnoverPct !== undefined) {
-    const room = percentOf(value, maxDailyTurnoverPct) - activity.orderedToday;
-    rooms.push(["turnover_limit", room, `A day's orders may total ${maxDailyTurnoverPct}% of the account`]);
-  }
-  const [code, room, rule] = rooms.reduce((tightest, other) => (other[1] < tightest[1] ? other : tightest));
+  // The free cash, which the order is known to be within, is then the only bound.
+  if (maxPositionPct === 100 && minCashPct === 0 && maxDailyTurnoverPct === undefined) return ok(order);
+  const { code, room } = roomToBuy(standing, symbol, mandate.limits, activity);
   if (order.notional <= room) return ok(order);
+  const rule = {
+    position_limit: `${symbol} may be at most ${maxPositionPct}% of the account`,
+    cash_floor: `${minCashPct}% of the account must stay in cash`,
+    turnover_limit: `A day's orders may total ${maxDailyTurnoverPct}% of the account`,
+  }[code];
   const remedy = room > 0n ? `amountUsd ${toDecimal(room)} at most would work` : "no room is left";
   return refuse(code, `${rule}, and this order is for ${formatUsd(order.notional)}; ${remedy}.`);
 }

@@ -129,7 +129,23 @@ export function prepareOrder(
   const expected = atQuote ?? (triggerOf(request, costs) as FillPrice);
   const size = (request.side === "buy" ? sizeBuy : sizeSale)(standing, request, expected);
   if (!size.ok) return size;
-  return ok({ ...request, ...size.value, placedAt: now, basisAt: quote.asOf, expiresAt: expiryOf(request, now) });
+  // Spelled out: two spreads cost more than all the rest, and a luck band places millions of orders.
+  const { side, symbol, limitPrice, stopPrice, rationale } = request;
+  const { quantity, amount, reserved, notional } = size.value;
+  return ok({
+    side,
+    symbol,
+    limitPrice,
+    stopPrice,
+    rationale,
+    quantity,
+    amount,
+    reserved,
+    notional,
+    placedAt: now,
+    basisAt: quote.asOf,
+    expiresAt: expiryOf(request, now),
+  });
 }
 
 /**
@@ -142,7 +158,8 @@ export function fillOrder(standing: Standing, order: Order, fillPrice: FillPrice
   const most =
     side === "buy" ? sharesFor(freeCash(standing), fillPrice.price, costs) : positionIn(book, symbol).quantity;
   const quantity = least(most, order.quantity ?? sharesFor(order.amount as Usd, fillPrice.price, costs));
-  return quantity > 0n ? fillEntry(book, { side, symbol, quantity, at, note, ...fillPrice }, costs) : undefined;
+  const { price, marketPrice } = fillPrice;
+  return quantity > 0n ? fillEntry(book, { side, symbol, quantity, at, note, price, marketPrice }, costs) : undefined;
 }
 
 /** The fill of an order just prepared, or nothing if it has to wait. */

@@ -1,10 +1,10 @@
 import type { FloorSettings } from "./floor-spec";
-import { drawdownAfter } from "./growth";
-import { type Book, bookValue, type Entry, markTo, newEntry, post } from "./ledger";
-import { checkLimits } from "./limits";
+import { baseAfterTransfer, drawdownAfter, type GrowthBase, growthAt } from "./growth";
+import { type Book, bookValue, type Entry, newEntry, post } from "./ledger";
+import { type Activity, checkLimits, roomToBuy } from "./limits";
 import type { Quote, Tape } from "./market-data";
 import { NO_USD, type Usd, usd } from "./money";
-import { type OrderInput, readOrder } from "./order-request";
+import { type OrderInput, type OrderRequest, readOrder } from "./order-request";
 import { fillAtOnce, type Order, prepareOrder, type Standing } from "./orders";
 import { ordersForWeights } from "./rebalance";
 import { ok, type Result, refuse } from "./result";
@@ -22,7 +22,7 @@ export interface Frame {
 
 export type Placed = Result<{ order: Order; fill?: Entry }>;
 
-function hasAction({ events }: Tape): boolean {
+export function hasAction({ events }: Tape): boolean {
   return events.some((event) => event.kind === "split" || event.kind === "dividend");
 }
 
@@ -32,8 +32,9 @@ export class PaperAccount implements Standing {
   readonly costs: Standing["costs"];
   openOrders: Order[] = [];
   private drawdown = { peakGrowth: 1, maxDrawdown: 0 };
+  private base: GrowthBase;
   private roundAt = 0;
-  private activity = { ordersThisCycle: 0, orderedToday: 0n };
+  private activity: Activity = { ordersThisCycle: 0, orderedToday: 0n, drawdownPct: 0 };
 
   constructor(
     private readonly terms: PaperTerms,
@@ -42,6 +43,7 @@ export class PaperAccount implements Standing {
   ) {
     this.costs = terms.costs;
     this.record(newEntry("deposit", openedAt, { cash: usd(terms.cash) }));
+    this.base = { baseGrowth: 1, baseValue: this.book.cash };
   }
 
   /** What a frame must cover for `advance`. */
@@ -64,24 +66,27 @@ export class PaperAccount implements Standing {
       this.openOrders = settled.openOrders;
       for (const event of settled.events) if ("entry" in event) this.onEntry?.(event.entry);
     }
-    for (const symbol of this.book.positions.keys()) {
-      const quote = quotes.get(symbol);
-      if (quote) markTo(this.book, symbol, quote.price);
-    }
+    this.mark(quotes);
   }
 
-  place(input: OrderInput, { at, quotes }: Pick<Frame, "at" | "quotes">): Placed {
-    const request = readOrder(input);
-    if (!request.ok) return request;
-    const quote = quotes.get(request.value.symbol);
-    if (!quote) return refuse("no_data", `There is no price for ${request.value.symbol}; try another symbol.`);
-    if (at.getTime() !== this.roundAt) this.activity = { ordersThisCycle: 0, orderedToday: 0n };
-    this.roundAt = at.getTime();
+  /** In place, since a luck band does this millions of times. */
+  mark(quotes: Frame["quotes"]): void {
+    this.book.positions.forEach((position, symbol) => {
+      position.mark = quotes.get(symbol)?.price ?? position.mark;
+    });
+  }
 
-    const prepared = prepareOrder(this, request.value, quote, at);
+  place(input: OrderInput, frame: Pick<Frame, "at" | "quotes">): Placed {
+    const request = readOrder(input);
+    return request.ok ? this.submit(request.value, frame) : request;
+  }
+
+  submit(request: OrderRequest, { at, quotes }: Pick<Frame, "at" | "quotes">): Placed {
+    const quote = quotes.get(request.symbol);
+    if (!quote) return refuse("no_data", `There is no price for ${request.symbol}; try another symbol.`);
+    const prepared = prepareOrder(this, request, quote, at);
     if (!prepared.ok) return prepared;
-    const drawdownPct = 100 * (1 - this.growth() / this.drawdown.peakGrowth);
-    const allowed = checkLimits(this, prepared.value, this.terms, { ...this.activity, drawdownPct });
+    const allowed = checkLimits(this, prepared.value, this.terms, this.activityAt(at));
     if (!allowed.ok) return allowed;
     const order = allowed.value;
     this.activity.ordersThisCycle += 1;
@@ -97,15 +102,35 @@ export class PaperAccount implements Standing {
     for (const order of ordersForWeights(this, weights, frame.quotes, frame.at)) this.place(order, frame);
   }
 
+  /** The most dollars of `symbol` that the limits on size allow. */
+  roomFor(symbol: string, at: Date): Usd {
+    return roomToBuy(this, symbol, this.terms.limits, this.activityAt(at)).room as Usd;
+  }
+
+  /** A deposit, or a withdrawal if `cash` is negative. */
+  transfer(cash: Usd, at: Date): void {
+    this.base = baseAfterTransfer(this.base, bookValue(this.book), cash);
+    this.record(newEntry(cash < 0n ? "withdrawal" : "deposit", at, { cash }));
+  }
+
   /** Call at each close, after `advance`. */
-  close(): Usd {
-    const value = bookValue(this.book);
+  close(value: Usd = bookValue(this.book)): Usd {
     this.drawdown = drawdownAfter(this.drawdown, this.growth(value));
     return value;
   }
 
-  private growth(value: Usd = bookValue(this.book)): number {
-    return Number(value) / Math.round(this.terms.cash * 1e6);
+  /** Time-weighted, from 1. */
+  growth(value: Usd = bookValue(this.book)): number {
+    return growthAt(this.base, value);
+  }
+
+  private activityAt(at: Date): Activity {
+    if (at.getTime() !== this.roundAt) this.activity = { ordersThisCycle: 0, orderedToday: 0n, drawdownPct: 0 };
+    this.roundAt = at.getTime();
+    if (this.terms.limits.maxDrawdownPct !== undefined) {
+      this.activity.drawdownPct = 100 * (1 - this.growth() / this.drawdown.peakGrowth);
+    }
+    return this.activity;
   }
 
   private record(entry: Entry): void {
