@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useId, useState } from "react";
+import { type ChangeEvent, type ReactNode, useId, useState } from "react";
 import { Checkbox, Field, Select, Textarea } from "@/components/ui/field";
 import type { ModelChoice, RuleId, TraderSpec } from "@/lib/domain/floor-spec";
 import { PERSONAS } from "@/lib/domain/personas";
@@ -17,12 +17,19 @@ interface ModelFieldsProps {
 
 function ModelField({ prefix, choice, models, required }: ModelFieldsProps): ReactNode {
   const list = useId();
+  // A price goes with its model: a free one's, left in the form, would let a paid one spend past every cap.
+  function clearPrice({ currentTarget: { form } }: ChangeEvent<HTMLInputElement>): void {
+    for (const input of form?.querySelectorAll<HTMLInputElement>(`[name^="${prefix}price."]`) ?? []) {
+      if (input.value === input.defaultValue) input.value = "";
+    }
+  }
   return (
     <div className="max-sm:col-span-2">
       <TextField
         name={`${prefix}model`}
         label="Model"
         list={list}
+        onChange={clearPrice}
         required={required}
         placeholder={required || models.length === 0 ? "provider/id" : "Default for your keys"}
         defaultValue={choice.model}

@@ -1,6 +1,6 @@
 // A person's changes are JSON merge patches: what a patch leaves out stays, so changing one cap never lifts another.
 import { z } from "zod";
-import { floorSchema, traderSchema } from "@/lib/domain/floor-spec";
+import { floorSchema, type ModelChoice, traderSchema } from "@/lib/domain/floor-spec";
 import { parseWith } from "@/lib/domain/parse";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { listed, quoted } from "@/lib/domain/spelling";
@@ -24,6 +24,12 @@ function merged(current: unknown, patch: unknown): unknown {
   return { ...current, ...Object.fromEntries(changes) };
 }
 
+/** A price goes with its model: a free one's, kept for a paid one, would let it spend past every cap. */
+function priceKept(choice: Partial<ModelChoice> | undefined, patch: unknown): unknown {
+  const changesModel = isGroup(patch) && patch.model !== undefined && patch.model !== choice?.model;
+  return changesModel ? { ...choice, price: undefined } : choice;
+}
+
 export async function editFloor(name: string, patch: Patch): Promise<Result<null>> {
   const fixed = Object.keys(patch).find((key) => !CHANGEABLE.includes(key));
   if (fixed !== undefined)
@@ -31,7 +37,8 @@ export async function editFloor(name: string, patch: Patch): Promise<Result<null
   const floor = await findFloor(name);
   if (!floor.ok) return floor;
   const { datasetId: _, ...market } = floor.value.settings.market;
-  const spec = parseWith(floorSchema, merged({ name, ...floor.value.settings, market }, patch));
+  const officer = priceKept(floor.value.settings.riskOfficer, patch.riskOfficer);
+  const spec = parseWith(floorSchema, merged({ name, ...floor.value.settings, market, riskOfficer: officer }, patch));
   if (!spec.ok) return spec;
   const { every, runWhenClosed, budget, limits, symbols = null, riskOfficer = null } = spec.value;
   const paceSeconds = patch.paceSeconds === undefined || !spec.value.from ? undefined : (spec.value.paceSeconds ?? 0);
@@ -42,6 +49,6 @@ export async function editFloor(name: string, patch: Patch): Promise<Result<null
 export async function editTrader(traderId: string, patch: Patch): Promise<Result<null>> {
   const seat = await findSeat(traderId);
   if (!seat.ok) return seat;
-  const spec = parseWith(traderSchema, merged(seat.value.trader.spec, patch));
+  const spec = parseWith(traderSchema, merged(priceKept(seat.value.trader.spec, patch), patch));
   return spec.ok ? updateTrader(traderId, spec.value) : spec;
 }
