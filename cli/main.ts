@@ -44,6 +44,12 @@ command("replay <file>", "run a floor file to its end; run it again to resume").
   lazily(() => import("./commands/replay")),
 );
 
+command("export <what>", "write a floor's ledger, values, metrics or traces")
+  .option("--floor <name>", "the floor (default: the one that the dashboard opens on)")
+  .option("--format <csv|json>", "(default: by the file's ending, or csv); traces are JSON Lines")
+  .option("--out <file>", "where to write (default: stdout)")
+  .action(lazily(() => import("./commands/export")));
+
 command("worker", "run one more worker on the same database").action(lazily(() => import("./commands/worker")));
 
 command("audit", "check every account against its ledger").action(lazily(() => import("./commands/audit")));

@@ -11,6 +11,7 @@ import { plainLine, plainText } from "@/lib/system/plain-text";
 import { closeOpenSpans, flushTraces } from "@/lib/traces/writer";
 import { checkAppraisal } from "./appraisal";
 import { holdReplay, pauseFor } from "./failure";
+import { PROMPT_VERSION } from "./prompts";
 import { tradeByRule } from "./rule-trader";
 import { runLimitsOf, tradeByModel } from "./trader";
 
@@ -35,7 +36,7 @@ export function cyclesRunningHere(): RunningCycle[] {
 export const cycleWorkflow = defineWorkflow("cycle", async (steps): Promise<void> => {
   const id = steps.workflowId;
   // No step, since every execution must claim it for its own worker.
-  const claimed = await steps.persist(() => claimCycle(id, DBOS.executorID));
+  const claimed = await steps.persist(() => claimCycle(id, DBOS.executorID, PROMPT_VERSION));
   if (!claimed) return steps.suspend();
   const here = { id, floorId: claimed.cycle.floorId, stop: (): void => steps.stop() };
   running.add(here);

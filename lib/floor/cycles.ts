@@ -52,10 +52,14 @@ export async function openRound(tx: Tx, floor: FloorRecord, at: Date): Promise<n
 }
 
 /** Makes this worker the only one that can act for a running cycle. */
-export async function claimCycle(cycleId: string, workerId: string): Promise<ClaimedCycle | undefined> {
+export async function claimCycle(
+  cycleId: string,
+  workerId: string,
+  promptVersion?: number,
+): Promise<ClaimedCycle | undefined> {
   const [cycle] = await db().cycle.updateManyAndReturn({
     where: { id: cycleId, status: "running" },
-    data: { workerId },
+    data: { workerId, promptVersion },
   });
   if (!cycle) return undefined;
   const [floor, trader] = await Promise.all([

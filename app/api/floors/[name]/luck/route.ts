@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { route } from "@/app/_http/route";
+import { ok } from "@/lib/domain/result";
+import { findFloor } from "@/lib/floor/floors";
+import { luckOf } from "@/lib/floor/scores/luck";
+import { luckView } from "@/lib/floor/scores/luck-view";
+
+/** Enough for one more day of a band. A whole one takes longer, and the caller is told to ask again. */
+const PATIENCE_MS = 1000;
+
+export const GET = route({ query: z.object({ account: z.string().max(100).optional() }) }, async ({ param, query }) => {
+  const floor = await findFloor(param("name"));
+  return floor.ok ? ok(luckView(await luckOf(floor.value, PATIENCE_MS), query.account)) : floor;
+});

@@ -1,0 +1,9 @@
+import { route } from "@/app/_http/route";
+import { ok } from "@/lib/domain/result";
+import { findFloor } from "@/lib/floor/floors";
+import { scoresOf } from "@/lib/floor/scores/scores";
+
+export const GET = route({}, async ({ param }) => {
+  const floor = await findFloor(param("name"));
+  return floor.ok ? ok(await scoresOf(floor.value)) : floor;
+});

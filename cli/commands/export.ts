@@ -1,0 +1,72 @@
+import { createWriteStream } from "node:fs";
+import { rename, rm, stat } from "node:fs/promises";
+import { resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { z } from "zod";
+import { choiceField } from "@/lib/domain/fields";
+import { parseWith } from "@/lib/domain/parse";
+import { type ExportFile, exportFloor, FORMATS, type Format, SUBJECTS, type Subject } from "@/lib/floor/export/export";
+import { findFloor } from "@/lib/floor/floors";
+import { endLuckThread } from "@/lib/floor/scores/luck";
+import { defaultFloorName } from "@/lib/floor/seed";
+import { withDatabase } from "../database";
+import { accept, CommandRefused, type OutputOptions, print, tell } from "../output";
+
+interface ExportOptions extends OutputOptions {
+  floor?: string;
+  format?: string;
+  out?: string;
+}
+
+const requestSchema = z.object({ what: choiceField(SUBJECTS), format: choiceField(FORMATS) });
+
+function requestOf(what: string, { format, out, json }: ExportOptions): { what: Subject; format: Format } {
+  const implied = /\.jsonl?$/i.test(out ?? "") || (json && !out) ? "json" : "csv";
+  const request = accept(parseWith(requestSchema, { what, format: format?.replace(/^jsonl$/i, "json") ?? implied }));
+  if (request.what === "traces" && format && request.format === "csv") {
+    throw new CommandRefused("Traces are JSON Lines, since a tree fits no table; leave out --format.");
+  }
+  if (json && !out && (request.what === "traces" || request.format === "csv")) {
+    throw new CommandRefused("--json prints one JSON value, which this export is not; add --out FILE or drop --json.");
+  }
+  return request;
+}
+
+async function floorFile(name: string | undefined, what: Subject, format: Format): Promise<ExportFile> {
+  const chosen = name ?? (await defaultFloorName());
+  if (!chosen) throw new CommandRefused('There is no floor yet; make one with "trading-floor replay FILE".');
+  if (!name) tell(`Exporting the floor ${chosen}; --floor NAME picks another.`);
+  return exportFloor(accept(await findFloor(chosen)), what, format);
+}
+
+/** An export that fails halfway leaves any earlier file as it was. */
+async function save({ name, text }: ExportFile, out: string): Promise<{ file: string; bytes: number }> {
+  const existing = await stat(out).catch(() => undefined);
+  const file = resolve(out, existing?.isDirectory() ? name : "");
+  // A pipe or a device is written to, never replaced.
+  const draft = existing && !existing.isFile() && !existing.isDirectory() ? file : `${file}.${process.pid}.part`;
+  const stream = createWriteStream(draft);
+  try {
+    await pipeline(text, stream);
+    if (draft !== file) await rename(draft, file);
+  } finally {
+    if (draft !== file) await rm(draft, { force: true });
+  }
+  return { file, bytes: stream.bytesWritten };
+}
+
+async function show({ text }: ExportFile): Promise<void> {
+  await pipeline(text, process.stdout, { end: false }).catch((error) => {
+    // The reader, such as `head`, has had enough.
+    if (error.code !== "EPIPE") throw error;
+  });
+}
+
+export async function run(subject: string, options: ExportOptions): Promise<void> {
+  const { what, format } = requestOf(subject, options);
+  await withDatabase(async () => {
+    const file = await floorFile(options.floor, what, format);
+    const saved = await (options.out ? save(file, options.out) : show(file)).finally(endLuckThread);
+    if (saved) print(options, saved, `Wrote ${saved.file}.`);
+  });
+}

@@ -1,0 +1,120 @@
+// A replay as it stood at the close of an earlier day, rebuilt from its ledgers.
+import { db } from "@/lib/db/client";
+import type { DailyValue, Prisma } from "@/lib/db/generated/client";
+import { type Day, sessionOn } from "@/lib/domain/calendar";
+import { worth } from "@/lib/domain/ledger";
+import { type Shares, toDecimal, type Usd } from "@/lib/domain/money";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import type { Market } from "@/lib/market/market";
+import { type Line, linesUpTo } from "@/lib/traces/lines";
+import { type FloorRecord, isReplay, marketOf } from "../floors";
+import { quotesOf } from "../universe";
+import { entryView } from "./entries";
+import type { TraderView } from "./floor-view";
+import { type Holding, toPct } from "./standings";
+
+type Figures = "id" | "cash" | "value" | "profit" | "returnPct" | "fills" | "holdingCount" | "staleCount";
+
+export interface PastTrader extends Pick<TraderView, Figures | "holdings" | "entries"> {
+  lines: Line[];
+}
+
+export interface PastDay {
+  day: Day;
+  /** Those that had an account that day. */
+  traders: PastTrader[];
+}
+
+interface Total {
+  symbol: string | null;
+  quantity: Shares;
+  cost: Usd;
+  cash: bigint;
+  fills: number;
+}
+
+const ROWS = 5;
+const LINES = 40;
+
+async function holdingsOf(totals: Total[], market: Market, accountValue: bigint): Promise<Holding[]> {
+  const held = totals.filter(({ quantity }) => quantity > 0n);
+  const quotes = await quotesOf(
+    market,
+    held.flatMap(({ symbol }) => symbol ?? []),
+  );
+  const holdings = held.flatMap(({ symbol, quantity, cost }) => {
+    const quote = quotes.get(symbol ?? "");
+    if (!quote) return [];
+    const value = worth({ quantity, cost, mark: quote.price });
+    return {
+      symbol: quote.symbol,
+      quantity: toDecimal(quantity),
+      price: toDecimal(quote.price),
+      pricedAt: quote.at.toISOString(),
+      stale: quote.stale,
+      value: toDecimal(value),
+      cost: toDecimal(cost),
+      unrealised: toDecimal(value - cost),
+      weightPct: accountValue > 0n ? toPct(Number(value) / Number(accountValue)) : 0,
+    };
+  });
+  return holdings.sort((a, b) => Number(b.value) - Number(a.value) || a.symbol.localeCompare(b.symbol));
+}
+
+async function pastTrader(
+  traderId: string,
+  { seriesId, value, growth }: DailyValue,
+  market: Market,
+): Promise<PastTrader> {
+  const close = market.now;
+  // Money moved while the clock stood at the close came after that day's valuation.
+  const where = {
+    accountId: seriesId,
+    OR: [{ at: { lt: close } }, { at: close, symbol: { not: null } }],
+  } satisfies Prisma.LedgerEntryWhereInput;
+  const [totals, entries, lastLine] = await Promise.all([
+    db().$queryRaw<Total[]>`
+      SELECT symbol, sum(quantity)::bigint AS quantity, sum(cost)::bigint AS cost, sum(cash)::bigint AS cash,
+        count(*) FILTER (WHERE kind IN ('buy', 'sell'))::int AS fills
+      FROM "LedgerEntry" WHERE "accountId" = ${seriesId} AND (at < ${close} OR at = ${close} AND symbol IS NOT NULL)
+      GROUP BY symbol`,
+    db().ledgerEntry.findMany({ where, orderBy: [{ at: "desc" }, { id: "desc" }], take: ROWS }),
+    db().logLine.findFirst({ where: { traderId, at: { lte: close } }, orderBy: { id: "desc" }, select: { id: true } }),
+  ]);
+  const holdings = await holdingsOf(totals, market, value);
+  const lines = await linesUpTo({ traderId }, Number(lastLine?.id ?? 0), LINES);
+  return {
+    id: traderId,
+    cash: toDecimal(totals.reduce((sum, { cash }) => sum + cash, 0n)),
+    value: toDecimal(value),
+    profit: toDecimal(value - (totals.find(({ symbol }) => symbol === null)?.cash ?? 0n)),
+    returnPct: toPct(growth - 1),
+    fills: totals.reduce((sum, { fills }) => sum + fills, 0),
+    holdings: holdings.slice(0, ROWS),
+    holdingCount: holdings.length,
+    staleCount: holdings.filter(({ stale }) => stale).length,
+    entries: entries.map(entryView),
+    lines: lines.filter(({ at }) => Date.parse(at) <= close.getTime()),
+  };
+}
+
+/** Of the first `seats` traders. */
+export async function pastDay(floor: FloorRecord, day: Day, seats: number): Promise<Result<PastDay>> {
+  if (!isReplay(floor)) return refuse("not_a_replay", "Only a replay can be shown as of a past day.");
+  const traders = await db().trader.findMany({
+    where: { floorId: floor.id, removedAt: null },
+    select: { id: true, accounts: { select: { id: true } } },
+    orderBy: { seat: "asc" },
+    take: seats,
+  });
+  const owners = new Map(traders.flatMap(({ id, accounts }) => accounts.map((account) => [account.id, id])));
+  const points = await db().dailyValue.findMany({ where: { day, seriesId: { in: [floor.id, ...owners.keys()] } } });
+  if (points.length === 0) return refuse("not_found", `The replay has no close on ${day}; choose a day it has traded.`);
+  const market = marketOf(floor, sessionOn(day).close);
+  const past: PastTrader[] = [];
+  for (const point of points) {
+    const traderId = owners.get(point.seriesId);
+    if (traderId) past.push(await pastTrader(traderId, point, market));
+  }
+  return ok({ day, traders: past });
+}

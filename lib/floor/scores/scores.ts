@@ -1,0 +1,118 @@
+// The leaderboard. It reads no market, so it is ready at once; the luck band is apart, in luck.ts.
+import { db } from "@/lib/db/client";
+import { capitalOf, MIN_DAYS, metricsOf, turnoverOf, type ValuePoint } from "@/lib/domain/metrics";
+import { toNumber } from "@/lib/domain/money";
+import type { FloorRecord } from "../floors";
+import { currentAccounts, readStandings, type Standing, toPct } from "../reports/standings";
+import { benchmarkOf } from "../valuation";
+
+/** Null where the history cannot give a figure, and for all but the first three until there are `MIN_DAYS`. */
+export interface Performance {
+  days: number;
+  returnPct: number;
+  maxDrawdownPct: number;
+  volatilityPct: number | null;
+  sharpe: number | null;
+  sortino: number | null;
+  alphaPct: number | null;
+  beta: number | null;
+}
+
+export interface Score extends Performance {
+  traderId: string;
+  accountId: string;
+  seat: number;
+  name: string;
+  model: string;
+  /** There is too little history to judge it. */
+  tooEarly: boolean;
+  modelCostUsd: string;
+  netReturnPct: number;
+  /** Times a year. */
+  turnover: number | null;
+  sales: number;
+  winRatePct: number | null;
+  cyclesCompleted: number;
+  cyclesFailed: number;
+  reliabilityPct: number | null;
+}
+
+export interface Scores {
+  minDays: number;
+  benchmark: (Performance & { name: string }) | null;
+  /** Best first, by return net of model cost. */
+  traders: Score[];
+}
+
+// A series comes back as arrays in one row: a year of many traders is too many rows to make objects of twice.
+async function dailyValues(ids: string[]): Promise<Map<string, ValuePoint[]>> {
+  const rows = await db().$queryRaw<{ id: string; points: [string, number, number][] }[]>`
+    SELECT "seriesId" AS id, json_agg(json_build_array(day, growth, value / 1e6::float8) ORDER BY day) AS points
+    FROM "DailyValue" WHERE "seriesId" = ANY(${ids}) GROUP BY 1`;
+  return new Map(rows.map(({ id, points }) => [id, points.map(([day, growth, value]) => ({ day, growth, value }))]));
+}
+
+function pct(fraction: number | null): number | null {
+  return fraction === null ? null : toPct(fraction);
+}
+
+function ratio(figure: number | null): number | null {
+  return figure === null ? null : toPct(figure / 100);
+}
+
+function shareOf(part: number, whole: number): number | null {
+  return whole > 0 ? toPct(part / whole) : null;
+}
+
+function performanceOf(points: ValuePoint[], benchmark: ValuePoint[]): Performance {
+  const { days, totalReturn, maxDrawdown, ...annual } = metricsOf(points, benchmark);
+  const known = (name: keyof typeof annual): number | null => (days < MIN_DAYS ? null : annual[name]);
+  return {
+    days,
+    returnPct: toPct(totalReturn),
+    maxDrawdownPct: toPct(maxDrawdown),
+    volatilityPct: pct(known("volatility")),
+    sharpe: ratio(known("sharpe")),
+    sortino: ratio(known("sortino")),
+    alphaPct: pct(known("alpha")),
+    beta: ratio(known("beta")),
+  };
+}
+
+function scoreOf({ account, report }: Standing, points: ValuePoint[], benchmark: ValuePoint[], cash: number): Score {
+  const { name, model, returnPct, maxDrawdownPct, modelCostUsd, cycles } = report;
+  const tooEarly = points.length < MIN_DAYS;
+  return {
+    traderId: account.traderId,
+    accountId: account.id,
+    seat: account.trader.seat,
+    name,
+    model,
+    tooEarly,
+    ...performanceOf(points, benchmark),
+    // The Floor screen's own figures, which can be a trade ahead of the last valuation.
+    returnPct,
+    maxDrawdownPct,
+    modelCostUsd,
+    netReturnPct: toPct(returnPct / 100 - Number(modelCostUsd) / (capitalOf(points) ?? cash)),
+    turnover: tooEarly ? null : ratio(turnoverOf(toNumber(account.traded), points)),
+    sales: account.sales,
+    winRatePct: shareOf(account.wins, account.sales),
+    cyclesCompleted: cycles.completed,
+    cyclesFailed: cycles.failed,
+    reliabilityPct: shareOf(cycles.completed, cycles.completed + cycles.failed),
+  };
+}
+
+export async function scoresOf(floor: FloorRecord): Promise<Scores> {
+  const standings = await readStandings(currentAccounts(floor.id));
+  const series = await dailyValues([floor.id, ...standings.map(({ account }) => account.id)]);
+  const market = series.get(floor.id) ?? [];
+  const name = benchmarkOf(floor)?.name;
+  const traders = standings.map((one) => scoreOf(one, series.get(one.account.id) ?? [], market, floor.settings.cash));
+  return {
+    minDays: MIN_DAYS,
+    benchmark: name ? { name, ...performanceOf(market, market) } : null,
+    traders: traders.sort((a, b) => b.netReturnPct - a.netReturnPct),
+  };
+}
