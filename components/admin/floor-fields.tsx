@@ -34,7 +34,7 @@ export function ScheduleFields({ settings, replay }: Props & { replay: boolean }
   return (
     <>
       <Fields>
-        <TextField name="every" label="A round every" hint={hint} defaultValue={settings.every} />
+        <TextField name="every" label="A round every" hint={hint} required defaultValue={settings.every} />
         {replay && (
           <NumberField
             name="paceSeconds"

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Check } from "lucide-react";
+import { Check, ChevronRight } from "lucide-react";
 import { type ComponentProps, type ReactNode, type SubmitEvent, useState } from "react";
 import type { Method } from "@/components/api";
 import { Button } from "@/components/ui/button";
@@ -90,34 +90,61 @@ export function SettingsCard({ title, description, path, children }: SettingsCar
 
 interface DialogFormProps extends Target<unknown> {
   submitLabel: string;
-  children: ReactNode;
+  danger?: boolean;
+  /** With no controls, it is a confirmation. */
+  children?: ReactNode;
 }
 
-function DialogForm({ submitLabel, children, ...target }: DialogFormProps): ReactNode {
+function DialogForm({
+  submitLabel,
+  danger,
+  children,
+  close,
+  ...target
+}: DialogFormProps & { close(): void }): ReactNode {
   const { onSubmit, pending, error } = useSubmit(target);
   return (
     <form onSubmit={onSubmit} className="flex flex-col gap-4">
       {children}
       {error && <Notice tone="loss">{error}</Notice>}
-      <Button type="submit" variant="primary" pending={pending} className="self-end">
-        {submitLabel}
-      </Button>
+      <div className="flex justify-end gap-2">
+        <Button onClick={close}>Cancel</Button>
+        <Button type="submit" variant={danger ? "danger" : "primary"} pending={pending}>
+          {submitLabel}
+        </Button>
+      </div>
     </form>
   );
 }
 
-type FormDialogProps = DialogFormProps &
-  Pick<ComponentProps<typeof Dialog>, "title" | "description" | "trigger" | "wide">;
+export type FormDialogProps = DialogFormProps &
+  Pick<ComponentProps<typeof Dialog>, "title" | "description" | "trigger" | "wide"> & { onClose?(): void };
 
-export function FormDialog({ title, description, trigger, wide, onDone, ...form }: FormDialogProps): ReactNode {
-  const [open, setOpen] = useState(false);
-  function finish(value: unknown): void {
+/** With no trigger, it opens as soon as it is rendered. */
+export function FormDialog({
+  title,
+  description,
+  trigger,
+  wide,
+  onDone,
+  onClose,
+  ...form
+}: FormDialogProps): ReactNode {
+  const [open, setOpen] = useState(!trigger);
+  function close(): void {
     setOpen(false);
+    onClose?.();
+  }
+  function finish(value: unknown): void {
+    close();
     onDone?.(value);
   }
   return (
-    <Dialog {...{ title, description, trigger, wide }} open={open} onOpenChange={setOpen}>
-      <DialogForm {...form} onDone={finish} />
+    <Dialog
+      {...{ title, description, trigger, wide, open }}
+      onOpenChange={(opens) => (opens ? setOpen(true) : close())}
+    >
+      <DialogForm {...form} onDone={finish} close={close} />
     </Dialog>
   );
 }
@@ -164,8 +191,11 @@ export function OptionalGroup({ name, label, isOn, children }: OptionalGroupProp
 
 export function More({ label, open, children }: { label: string; open?: boolean; children: ReactNode }): ReactNode {
   return (
-    <details open={open}>
-      <summary className="w-fit rounded font-medium text-muted text-xs hover:text-ink">{label}</summary>
+    <details open={open} className="group">
+      <summary className="flex w-fit list-none items-center gap-1 rounded font-medium text-muted text-xs hover:text-ink">
+        <ChevronRight className="-ml-0.5 size-3.5 group-open:rotate-90" />
+        {label}
+      </summary>
       <div className="mt-3 flex flex-col gap-4">{children}</div>
     </details>
   );

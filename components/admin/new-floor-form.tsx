@@ -98,7 +98,7 @@ export function NewFloorForm({ defaults, datasets, models }: NewFloorFormProps):
   });
   const { cash, costs } = defaults;
   return (
-    <form aria-label="New floor" onSubmit={onSubmit} className="flex flex-col gap-4">
+    <form aria-label="New floor" onSubmit={onSubmit} className="flex flex-col gap-4 [&_[name]]:scroll-mb-24">
       <Section title="Market" description="A floor keeps these for life, so that its results can be compared.">
         <Fields>
           <TextField name="name" label="Floor name" required placeholder="spring-2025" className="max-sm:col-span-2" />

@@ -52,7 +52,10 @@ export function SideNav({ floors }: { floors: Pick<FloorSummary, "name" | "statu
   const path = usePathname();
   const shown = useSearchParams().get("floor");
   return (
-    <nav aria-label="Admin" className="flex min-w-0 flex-col gap-1 max-md:border-b max-md:pb-3 md:gap-5 md:pt-2">
+    <nav
+      aria-label="Admin"
+      className="flex min-w-0 flex-col gap-1 max-md:border-b max-md:pb-3 md:sticky md:top-4 md:max-h-[95vh] md:gap-5 md:overflow-y-auto md:pt-2"
+    >
       <Group title="Floors">
         {floors.map(({ name, status }) => (
           <Item

@@ -3,7 +3,7 @@
 import { Check, Pencil, X } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { FormDialog, NumberField } from "@/components/admin/form";
+import { Fields, FormDialog, NumberField } from "@/components/admin/form";
 import { dateTime } from "@/components/format";
 import { adminPath, cyclePath, traderPath } from "@/components/paths";
 import { Diff } from "@/components/trader/strategy-history";
@@ -15,13 +15,6 @@ import { SeatDot } from "@/components/ui/seat";
 import { useAction } from "@/components/use-action";
 import type { InboxItem } from "@/lib/floor/reports/inbox";
 import { INBOX_CHANGED } from "./inbox-count";
-
-const ORDER_FIELDS = [
-  ["quantity", "Shares"],
-  ["amountUsd", "Or dollars"],
-  ["limitPrice", "Limit price"],
-  ["stopPrice", "Or stop price"],
-] as const;
 
 function announceAnswer(): void {
   dispatchEvent(new Event(INBOX_CHANGED));
@@ -66,12 +59,14 @@ function EditFields({ request }: Pick<InboxItem, "request">): ReactNode {
       </Field>
     );
   }
+  const { quantity, amountUsd, limitPrice, stopPrice } = request.order;
+  const size = quantity ? { name: "order.quantity", label: "Shares" } : { name: "order.amountUsd", label: "Dollars" };
   return (
-    <div className="grid grid-cols-2 gap-4">
-      {ORDER_FIELDS.map(([key, label]) => (
-        <NumberField key={key} name={`order.${key}`} label={label} defaultValue={request.order[key]} />
-      ))}
-    </div>
+    <Fields>
+      <NumberField {...size} required defaultValue={quantity ?? amountUsd} />
+      <NumberField name="order.limitPrice" label="Limit price" placeholder="None" defaultValue={limitPrice} />
+      <NumberField name="order.stopPrice" label="Stop price" placeholder="None" defaultValue={stopPrice} />
+    </Fields>
   );
 }
 

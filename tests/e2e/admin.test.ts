@@ -36,6 +36,10 @@ async function post(path: string, body = {}) {
 }
 
 const button = (within, name: string) => within.getByRole("button", { name, exact: true });
+async function menuItem(row, name: string) {
+  await row.getByRole("button", { name: /^More for/ }).click();
+  return row.page().getByRole("menuitem", { name });
+}
 const rowOf = (page: Page, name: string) => page.getByRole("listitem", { name, exact: true });
 const violations = async (page: Page) =>
   (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`);
@@ -67,9 +71,9 @@ test("the demo fills, a trade opens its trace, and the floor is stopped, has a s
   await page.getByLabel("Model", { exact: true }).fill("local/m");
   for (const part of [/^Input/, /^Output/]) await page.getByLabel(part).fill("0");
   await button(page.getByRole("dialog"), "Save").click();
-  await answer(page, button(warren, "Edit strategy"), "Save", { Strategy: "Buy <b>everything</b>." });
+  await answer(page, await menuItem(warren, "Edit strategy"), "Save", { Strategy: "Buy <b>everything</b>." });
   await warren.getByText("Buy <b>everything</b>.").waitFor();
-  await answer(page, button(warren, "Reset strategy"), "Reset");
+  await answer(page, await menuItem(warren, "Reset strategy"), "Reset");
   await warren.getByText("Strategy changed").waitFor({ state: "detached" });
   expect((await get("/floors/demo/traders"))[0]).toMatchObject({ isOriginal: true, spec: FREE });
   expect(await get("/floors/demo")).toMatchObject({ status: "stopped", rounds });
@@ -117,13 +121,13 @@ test("a trader is added, paid into, paused, reset and removed, and a floor's set
   const { page } = await open("/admin?floor=desk");
   await answer(page, button(page, "Add trader"), "Add", { Name: "Ann", "Original strategy": "Buy low." });
   const ann = rowOf(page, "Ann");
-  await answer(page, button(ann, "Deposit or withdraw"), "Transfer", { Amount: "2,500.50" });
+  await answer(page, await menuItem(ann, "Deposit or withdraw"), "Transfer", { Amount: "2,500.50" });
   await button(ann, "Pause").click();
   await button(ann, "Resume").waitFor();
   expect((await get("/floors/desk")).traders[1]).toMatchObject({ cash: "12500.5", profit: "0", paused: true });
-  await answer(page, button(ann, "Reset account"), "Reset account");
+  await answer(page, await menuItem(ann, "Reset account"), "Reset account");
   await ann.getByText("$10,000.00").waitFor();
-  await answer(page, button(ann, "Remove"), "Remove");
+  await answer(page, await menuItem(ann, "Remove"), "Remove");
   await ann.waitFor({ state: "detached" });
 
   const changes = [
