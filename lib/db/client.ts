@@ -13,10 +13,11 @@ interface Connection {
 // Next.js loads a module once per bundle, and all of them must share one pool.
 const shared = globalThis as { floorDatabase?: Connection };
 
-export function connect(url: string): void {
+/** Each connection is a Postgres process of about 20 MB. */
+export function connect(url: string, maxConnections = 10): void {
   const pool = new pg.Pool({
     connectionString: url,
-    max: 10,
+    max: maxConnections,
     connectionTimeoutMillis: 30_000,
     // A frozen process must not keep its row locks.
     idle_in_transaction_session_timeout: 30_000,
