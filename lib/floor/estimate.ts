@@ -6,6 +6,8 @@ import { formatUsd, NO_USD, plus, scale, type Usd } from "@/lib/domain/money";
 import { invariant, ok, type Result } from "@/lib/domain/result";
 import { type Every, nextRoundAfter, parseEvery } from "@/lib/domain/schedule";
 import { counted, listed } from "@/lib/domain/spelling";
+import { providersWithKeys } from "@/lib/system/providers";
+import { modelOf } from "./floors";
 import { costOf } from "./prices";
 
 export interface CycleEstimate {
@@ -107,8 +109,10 @@ export async function estimateFloor(floorId: string, now: Date = new Date()): Pr
   const asked = new Map<string, Result<CycleEstimate>>();
   const unpriced = new Set<string>();
   let [perRound, anyPriced, allSeen] = [NO_USD, false, true];
-  for (const { model, price } of floor.traders.map((trader) => trader.spec as TraderSpec)) {
-    if (!model) continue;
+  const specs = floor.traders.map((trader) => trader.spec as TraderSpec).filter((spec) => !spec.rule);
+  const runnable = specs.filter((spec) => spec.model || providersWithKeys().length > 0);
+  for (const spec of runnable) {
+    const [model, price] = [modelOf(spec), spec.price];
     const key = JSON.stringify([model, price]);
     const cycle = asked.get(key) ?? (await estimateCycle({ model, price }, now));
     asked.set(key, cycle);
@@ -124,6 +128,7 @@ export async function estimateFloor(floorId: string, now: Date = new Date()): Pr
   const sentences = [
     anyPriced && `${about(cost)} ${replay ? "to finish" : "a day"} (${counted(rounds, "round")}), going by ${basis}.`,
     unpriced.size > 0 && `No price is known for ${listed([...unpriced], "or")}, which will not run without one.`,
+    runnable.length < specs.length && "No provider's key is set, so a trader that names no model will not run.",
   ];
   return {
     perRound,

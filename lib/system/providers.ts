@@ -58,6 +58,11 @@ export function providerLabel(name: string): string {
   return VENDORS.get(name)?.label ?? name;
 }
 
+/** A paid service that needs a key, as opposed to a server that the user may be running. */
+export function isHosted(name: string): boolean {
+  return VENDORS.get(name)?.defaultId !== undefined;
+}
+
 function keyOf(name: string): string | undefined {
   const otherKey = VENDORS.get(name)?.otherKey;
   return readEnv(providerVariable(name, "API_KEY")) ?? (otherKey && readEnv(otherKey));
@@ -65,7 +70,7 @@ function keyOf(name: string): string | undefined {
 
 /** The hosted providers whose key is set. */
 export function providersWithKeys(): string[] {
-  return PROVIDER_NAMES.filter((name) => VENDORS.get(name)?.defaultId && keyOf(name));
+  return PROVIDER_NAMES.filter((name) => isHosted(name) && keyOf(name));
 }
 
 /** The preferred provider's default model if its key is set, else that of a provider which has a key. */
@@ -78,7 +83,7 @@ export function defaultModel(preferredProvider: string): string | undefined {
 /** How to reach a provider, or what to set so that it can be reached. */
 export function findProvider(name: string): Result<Provider, "not_configured"> {
   const vendor = VENDORS.get(name);
-  const hosted = vendor?.defaultId !== undefined;
+  const hosted = isHosted(name);
   const variable = providerVariable.bind(undefined, name);
   const ask = (message: string): Result<never, "not_configured"> => refuse("not_configured", message);
 
@@ -92,7 +97,7 @@ export function findProvider(name: string): Result<Provider, "not_configured"> {
     return ask(`${variable("BASE_URL")} must be an address with no password in it, such as http://localhost:8080/v1.`);
   }
   const apiKey = keyOf(name);
-  if (hosted && !apiKey) return ask(`${vendor.label} has no key; set ${variable("API_KEY")} and restart.`);
+  if (hosted && !apiKey) return ask(`${providerLabel(name)} has no key; set ${variable("API_KEY")} and restart.`);
   if (apiKey && /[^!-~]/.test(apiKey)) {
     return ask(`${variable("API_KEY")} holds a space or a character that no key has; paste the key again.`);
   }

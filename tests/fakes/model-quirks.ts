@@ -113,6 +113,9 @@ export function chatComplaint(provider: string, body) {
   ) {
     return "Reasoning details must be preserved in each request.";
   }
+  if (provider === "local" && /"max(Length|Items)":\d{4}/.test(JSON.stringify(body.tools ?? []))) {
+    return "error parsing grammar: number of repetitions exceeds sane defaults";
+  }
   if (provider !== "gemini") return undefined;
   const unknown =
     Object.keys(body).find((name) => !GEMINI_FIELDS.includes(name)) ??

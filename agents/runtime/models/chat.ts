@@ -1,9 +1,10 @@
 // Chat completions, which every provider but OpenAI is called through.
 import type OpenAI from "openai";
+import { isHosted } from "@/lib/system/providers";
 import { type ChatBody, type ChatChunk, type ChatMessage, gatherChunks } from "./chat-stream";
 import type { Turn } from "./conversation";
 import { type Answer, type Dialect, type Echo, type Part, readCall, readTokens } from "./dialect";
-import { geminiSchema, plainSchema } from "./tool-schema";
+import { geminiSchema, plainSchema, unboundedSchema } from "./tool-schema";
 
 /** What Gemini accepts in place of a signature on a call that it did not make. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
@@ -82,7 +83,7 @@ function read(body: ChatBody): Answer {
 
 export const chat: Dialect = {
   write({ turns, tools }, { provider, id, maxOutputTokens }) {
-    const schemaOf = provider === "gemini" ? geminiSchema : plainSchema;
+    const schemaOf = provider === "gemini" ? geminiSchema : isHosted(provider) ? plainSchema : unboundedSchema;
     const functions = tools.map((tool) => ({
       type: "function",
       function: { ...tool, parameters: schemaOf(tool.parameters) },

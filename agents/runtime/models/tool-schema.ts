@@ -19,6 +19,13 @@ export function plainSchema(schema: object): object {
   return { ...schema, $schema: undefined };
 }
 
+/** llama.cpp spells a size limit out as a grammar, and refuses one that repeats a few thousand times. */
+export function unboundedSchema(schema: object): object {
+  const isLimit = (name: string, value: unknown): boolean =>
+    /^max(Length|Items)$/.test(name) && typeof value === "number";
+  return JSON.parse(JSON.stringify(plainSchema(schema), (name, value) => (isLimit(name, value) ? undefined : value)));
+}
+
 function resolve(root: Schema, pointer: string): Schema {
   const path = pointer.split("/").slice(1);
   return path.reduce<unknown>((node, name) => (node as Record<string, unknown> | undefined)?.[name], root) ?? {};

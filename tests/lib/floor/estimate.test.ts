@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { db } from "@/lib/db/client";
 import { usd } from "@/lib/domain/money";
 import { estimateFloor } from "@/lib/floor/estimate";
@@ -39,6 +39,15 @@ test("a replay is priced from where it stands, without its rules and its unprice
     summary:
       "About $0.43 to finish (3 rounds), going by a typical cycle. No price is known for local/mystery, which will not run without one.",
   });
+});
+
+test("a persona that names no model is priced on the one that it would get", async () => {
+  const { id } = await aFloor({ every: "1d" }, [{ persona: "warren" }]);
+  expect((await estimateFloor(id)).summary).toContain("No provider's key is set");
+  vi.stubEnv("XAI_API_KEY", "a-key-for-the-test");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  // grok-4.3 costs $1.25 a million in and $2.50 out.
+  expect((await estimateFloor(id, new Date("2027-01-04T15:00Z"))).perDay).toBe(usd("0.05"));
 });
 
 test("a model's own completed cycles take the place of the typical one", async () => {

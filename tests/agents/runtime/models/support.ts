@@ -14,7 +14,10 @@ export const aTool = (name = "buy_shares") => ({
   parameters: {
     $schema: "http://json-schema.org/draft-07/schema#",
     type: "object",
-    properties: { symbol: { type: "string" }, quantity: { type: ["number", "null"], exclusiveMinimum: 0 } },
+    properties: {
+      symbol: { type: "string", maxLength: 4000 },
+      quantity: { type: ["number", "null"], exclusiveMinimum: 0 },
+    },
     required: ["symbol"],
     additionalProperties: false,
   },
