@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { DatasetTable } from "@/components/admin/data/dataset-table";
 import { DownloadForm } from "@/components/admin/data/download-form";
 import { UploadForm } from "@/components/admin/data/upload-form";
+import { PageHeader } from "@/components/ui/page-header";
 import { listDatasets } from "@/lib/market/import/datasets";
 import { LIMITS } from "@/lib/market/import/options";
 import { massiveKey } from "@/lib/market/vendors/massive-client";
@@ -12,11 +13,10 @@ export const metadata: Metadata = { title: "Data" };
 export default async function DataPage(): Promise<ReactNode> {
   return (
     <>
+      <PageHeader title="Data" description="The prices, news and filings that replays run on." />
       <DatasetTable datasets={await listDatasets()} />
-      <div className="grid items-start gap-3 lg:grid-cols-[3fr_2fr]">
-        <UploadForm maxMegabytes={LIMITS.uploadBytes / 2 ** 20} />
-        <DownloadForm hasMassiveKey={massiveKey().ok} />
-      </div>
+      <UploadForm maxMegabytes={LIMITS.uploadBytes / 2 ** 20} />
+      <DownloadForm hasMassiveKey={massiveKey().ok} />
     </>
   );
 }

@@ -25,12 +25,11 @@ const COLUMNS: Column<DatasetSummary>[] = [
   {
     header: "Symbols",
     prose: true,
-    cell: ({ symbols }) => <span className="text-soft">{someSymbols(symbols, 8)}</span>,
+    cell: ({ symbols }) => <span className="text-soft">{someSymbols(symbols, 4)}</span>,
   },
   { header: "Dates", cell: ({ from, to }) => `${date(from)} to ${date(to)}` },
   { header: "Bars", numeric: true, cell: ({ bars }) => count(bars) },
   { header: "Prices", cell: ({ adjusted }) => (adjusted ? "Split-adjusted" : "As traded") },
-  { header: "Hash", cell: ({ hash }) => <span className="font-mono text-muted text-xs">{hash.slice(0, 8)}</span> },
   { header: "Imported", cell: ({ importedAt }) => <span className="text-muted">{date(importedAt)}</span> },
 ];
 

@@ -60,7 +60,7 @@ export function DownloadForm({ hasMassiveKey }: { hasMassiveKey: boolean }): Rea
     <Card>
       <CardHeader title="Download" description="Prices as traded, with their splits and dividends." />
       <form onSubmit={download} className="flex flex-col gap-3 p-4">
-        <fieldset disabled={!!progress} className="grid min-w-0 grid-cols-2 gap-3">
+        <fieldset disabled={!!progress} className="grid min-w-0 grid-cols-2 gap-3 sm:grid-cols-4">
           <Field label="Save as">
             <Input name="name" required placeholder="big-tech" />
           </Field>
@@ -72,14 +72,14 @@ export function DownloadForm({ hasMassiveKey }: { hasMassiveKey: boolean }): Rea
               </option>
             </Select>
           </Field>
-          <Field label="Tickers" className="col-span-2" hint="Include SPY to compare traders with the market.">
-            <Textarea name="symbols" required rows={2} placeholder="AAPL, MSFT, NVDA, SPY" />
-          </Field>
           <Field label="First day">
             <Input name="from" type="date" required />
           </Field>
           <Field label="Last day">
             <Input name="to" type="date" required />
+          </Field>
+          <Field label="Tickers" className="col-span-full" hint="Include SPY to compare traders with the market.">
+            <Textarea name="symbols" required rows={2} placeholder="AAPL, MSFT, NVDA, SPY" />
           </Field>
         </fieldset>
         {progress && <Meter label="Download progress" share={progress.done / progress.total} />}

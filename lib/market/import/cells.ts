@@ -1,4 +1,3 @@
-import { LRUCache } from "lru-cache";
 import { type Day, isTradingDay } from "@/lib/domain/calendar";
 import { quoted } from "@/lib/domain/spelling";
 import { parseSymbol } from "@/lib/domain/symbol";
@@ -17,6 +16,7 @@ export interface DateCell {
 }
 
 const NO_VALUE = /^(?:|[-–—.]+|null|none|nan|n\/?a|#.*|[-+]?inf(?:inity)?)$/i;
+const MAX_REMEMBERED = 50_000;
 const MAX_SPLIT_TERM = 100_000;
 
 /** The simplest fraction that a vendor could have rounded to `ratio`, as 1/3 for 0.3333. */
@@ -33,7 +33,7 @@ export class Cells {
   /** The row being read. */
   index = -1;
   // A date recurs for every symbol, and a symbol on every date.
-  private readonly dates = new LRUCache<string, DateCell>({ max: 30_000 });
+  private readonly dates = new Map<string, DateCell>();
   private readonly symbols = new Map<string, string>();
 
   constructor(
@@ -74,7 +74,7 @@ export class Cells {
     if (!written) return undefined;
     const day = marketDayOf(written);
     const date = { written, day, trades: isTradingDay(day) };
-    this.dates.set(cell, date);
+    if (this.dates.size < MAX_REMEMBERED) this.dates.set(cell, date);
     return date;
   }
 
@@ -95,7 +95,7 @@ export class Cells {
         .replace(/\.(?:us)?$/i, ""),
     );
     if (!symbol.ok) this.refuse(`${quoted(cell)} is not a ticker; write one like AAPL or BRK.B`);
-    if (this.symbols.size < 100_000) this.symbols.set(cell, symbol.value);
+    if (this.symbols.size < MAX_REMEMBERED) this.symbols.set(cell, symbol.value);
     return symbol.value;
   }
 

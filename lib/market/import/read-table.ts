@@ -94,8 +94,10 @@ class TableReader {
 
   private bar(symbol: string, { day, trades }: DateCell, row: Row, columns: Columns): void {
     const { cells, staging, layout } = this;
-    const figure = (field: Field): number => cells.number(cellAt(row, columns[field]), field) ?? 0;
-    const [open, high, low, close] = [figure("open"), figure("high"), figure("low"), figure("close")];
+    const open = cells.number(cellAt(row, columns.open), "open") ?? 0;
+    const high = cells.number(cellAt(row, columns.high), "high") ?? 0;
+    const low = cells.number(cellAt(row, columns.low), "low") ?? 0;
+    const close = cells.number(cellAt(row, columns.close), "close") ?? 0;
     const volume = cells.volume(cellAt(row, columns.volume));
     // Side by side, a symbol's cells are empty on the days before it was listed.
     if (layout.series.length > 1 && open + high + low + close === 0) return;

@@ -3,7 +3,7 @@ import type { Day } from "@/lib/domain/calendar";
 import type { NewsItem } from "@/lib/domain/market-data";
 import { counted } from "@/lib/domain/spelling";
 import type { Bar, Dividend, Split } from "../bars";
-import { copyInto, copyValue, type Value } from "./copy";
+import { Copier, copyValue } from "./copy";
 import type { Remark } from "./notes";
 import { LIMITS } from "./options";
 import { ImportProblem } from "./problem";
@@ -15,12 +15,19 @@ export const FIGURES = [
 ] as const;
 
 export type RowKind = "bar" | "split" | "dividend" | "filing" | "news";
-/** Each is a table's columns after the dataset's id and the symbol; money is in millionths. */
-export type Group = { symbol: string } & Record<RowKind, Value[][]>;
-type StagedRow = [group: string, kind: RowKind, key: string, content: string, source: number, index: number];
+/** Lines for COPY, of a table's columns after the dataset's id and the symbol. Money is in millionths. */
+export type Group = { symbol: string } & Record<RowKind, string[]>;
 
 const FLUSH_CHARS = 1e6;
-const FETCH_ROWS = 5000;
+const BUNDLE_LINES = 500;
+const FETCH_BUNDLES = 100;
+/** How much of a line says which row it is: a day, or a filing's two. News has no key but all that it says. */
+const KEY_CHARS: Record<RowKind, number> = { bar: 10, split: 10, dividend: 10, filing: 21, news: Infinity };
+export const KINDS = Object.keys(KEY_CHARS) as RowKind[];
+
+function emptyGroup(symbol: string): Group {
+  return { symbol, bar: [], split: [], dividend: [], filing: [], news: [] };
+}
 
 /** A figure too large to store is as good as missing, and the gate holds its bar back. */
 function millionths(dollars: number): number {
@@ -28,8 +35,8 @@ function millionths(dollars: number): number {
 }
 
 /**
- * Rows arrive in any order and number. Postgres sorts them in a temporary table,
- * and hands them back one symbol (or one day's news) at a time.
+ * Rows arrive in any order and number. They wait in a temporary table, in bundles, which
+ * Postgres hands back one symbol (or one day's news) at a time.
  */
 export class Staging {
   readonly dividendsInPrices = new Set<string>();
@@ -37,15 +44,19 @@ export class Staging {
   /** Rows on closed days, by weekday from Sunday. */
   readonly closedByWeekday = [0, 0, 0, 0, 0, 0, 0];
   private readonly sources: ((index: number) => string)[] = [];
-  private lines = "";
+  private readonly waiting = new Map<string, Group>();
+  private readonly copier: Copier;
+  private chars = 0;
   private rows = 0;
 
-  private constructor(private readonly client: PoolClient) {}
+  private constructor(private readonly client: PoolClient) {
+    this.copier = new Copier(client);
+  }
 
   /** Lasts until the client's transaction ends. */
   static async open(client: PoolClient): Promise<Staging> {
-    await client.query(`CREATE TEMP TABLE staged ("group" text COLLATE "C", kind text COLLATE "C", key text COLLATE "C",
-      content text COLLATE "C", source int, index int) ON COMMIT DROP`);
+    await client.query(`CREATE TEMP TABLE staged (symbol text COLLATE "C", kind text, lines text) ON COMMIT DROP;
+      ALTER TABLE staged ALTER lines SET STORAGE EXTERNAL`);
     return new Staging(client);
   }
 
@@ -66,37 +77,43 @@ export class Staging {
   }
 
   bar(symbol: string, { day, open, high, low, close, volume }: Bar, index: number): void {
-    const prices = `${millionths(open)},${millionths(high)},${millionths(low)},${millionths(close)}`;
-    this.add(symbol, "bar", day, `["${day}",${prices},${volume}]`, index);
+    this.add(
+      symbol,
+      "bar",
+      [day, millionths(open), millionths(high), millionths(low), millionths(close), volume],
+      index,
+    );
   }
 
   split(symbol: string, { day, from, to }: Split, index: number): void {
-    this.add(symbol, "split", day, JSON.stringify([day, from, to]), index);
+    this.add(symbol, "split", [day, from, to], index);
   }
 
   dividend(symbol: string, { day, amount }: Dividend, index: number): void {
-    if (millionths(amount) > 0) this.add(symbol, "dividend", day, JSON.stringify([day, millionths(amount)]), index);
+    if (millionths(amount) > 0) this.add(symbol, "dividend", [day, millionths(amount)], index);
   }
 
   filing(symbol: string, periodEnd: Day, filed: Day, figures: (number | null)[], index: number): void {
-    this.add(symbol, "filing", `${periodEnd} (filed ${filed})`, JSON.stringify([periodEnd, filed, ...figures]), index);
+    this.add(symbol, "filing", [periodEnd, filed, ...figures].map(copyValue), index);
   }
 
   news({ publishedAt, symbols, title, summary, source, url }: NewsItem, index: number): void {
-    const at = publishedAt.toISOString();
-    const content = JSON.stringify([
-      at,
-      `{${symbols.map((symbol) => `"${symbol}"`)}}`,
-      title,
-      summary,
-      source,
-      url ?? null,
-    ]);
-    this.add(`news of ${at.slice(0, 10)}`, "news", at, copyValue(content), index);
+    const [at, tags] = [publishedAt.toISOString(), `{${symbols.map((symbol) => `"${symbol}"`)}}`];
+    this.add(
+      `news of ${at.slice(0, 10)}`,
+      "news",
+      [at, tags, title, summary, source, url ?? null].map(copyValue),
+      index,
+    );
   }
 
-  private add(group: string, kind: RowKind, key: string, content: string | number, index: number): void {
-    this.lines += `${group}\t${kind}\t${key}\t${content}\t${this.sources.length - 1}\t${index}\n`;
+  /** A waiting line ends with where it came from. Joining makes one flat string, which is cheap to keep. */
+  private add(symbol: string, kind: RowKind, cells: (string | number)[], index: number): void {
+    cells.push(this.sources.length - 1 + index * LIMITS.files);
+    const line = cells.join("\t");
+    const group = this.waiting.get(symbol) ?? emptyGroup(symbol);
+    if (group[kind].push(line) === 1) this.waiting.set(symbol, group);
+    this.chars += line.length;
     this.rows += 1;
     if (this.rows > LIMITS.rows) {
       throw new ImportProblem("too_large", `A dataset holds at most ${counted(LIMITS.rows, "row")}; import fewer.`);
@@ -104,56 +121,78 @@ export class Staging {
   }
 
   async flushIfFull(limit = FLUSH_CHARS): Promise<void> {
-    if (this.lines.length < limit) return;
-    await copyInto(this.client, "staged", this.lines);
-    this.lines = "";
-  }
-
-  private place([, , , , source, index]: StagedRow): string {
-    return this.sources[source]?.(index) ?? "";
-  }
-
-  private refuseClash(earlier: StagedRow, later: StagedRow): never {
-    const [symbol, kind, key] = later;
-    const places = `${this.place(earlier)} and ${this.place(later)}`;
-    const remedy = kind === "bar" ? "keep one (only daily bars can be imported)" : "make them one row";
-    throw new ImportProblem("invalid_file", `${places} give ${symbol} two different ${kind}s for ${key}; ${remedy}.`);
-  }
-
-  /** In one order whatever the files' was, and with repeats left out. */
-  async *groups(): AsyncIterable<Group> {
-    await this.flushIfFull(0);
-    await this.client.query(
-      `DECLARE sorted NO SCROLL CURSOR FOR SELECT * FROM staged ORDER BY "group", kind, key, content`,
-    );
-    let group: Group | undefined;
-    let last: StagedRow | undefined;
-    for (;;) {
-      const { rows } = await this.client.query<StagedRow>({
-        text: `FETCH ${FETCH_ROWS} FROM sorted`,
-        rowMode: "array",
-      });
-      if (rows.length === 0) break;
-      for (const row of rows) {
-        const [symbol, kind, key, content] = row;
-        if (group?.symbol !== symbol) {
-          if (group) yield group;
-          group = { symbol, bar: [], split: [], dividend: [], filing: [], news: [] };
-          last = undefined;
+    if (this.chars < limit) return;
+    let csv = "";
+    for (const group of this.waiting.values()) {
+      for (const kind of KINDS) {
+        for (let at = 0; at < group[kind].length; at += BUNDLE_LINES) {
+          const bundle = group[kind].slice(at, at + BUNDLE_LINES).join("\n");
+          csv += `${group.symbol},${kind},"${bundle.replaceAll('"', '""')}"\n`;
         }
-        const sameKey = last?.[2] === key && last[1] === kind;
-        if (sameKey && last?.[3] === content) this.remark("repeats", this.place(row));
-        else if (last && sameKey && kind !== "news") this.refuseClash(last, row);
-        else if (group[kind].push(JSON.parse(content)) > LIMITS.groupRows) {
-          throw new ImportProblem(
-            "too_large",
-            `There are over ${counted(LIMITS.groupRows, "row")} for ${symbol}; import fewer.`,
-          );
-        }
-        last = row;
       }
     }
-    if (group) yield group;
-    await this.client.query("CLOSE sorted");
+    this.waiting.clear();
+    this.chars = 0;
+    await this.copier.send("staged", csv, "csv");
+  }
+
+  private place(line: string): string {
+    const origin = Number(line.slice(line.lastIndexOf("\t") + 1));
+    return this.sources[origin % LIMITS.files]?.(Math.floor(origin / LIMITS.files)) ?? "";
+  }
+
+  /** Sorts a symbol's rows of one kind, leaves out repeats, and refuses two that disagree. */
+  private distinct(symbol: string, kind: RowKind, lines: string[]): string[] {
+    const kept: string[] = [];
+    let [lastLine, lastContent] = ["", ""];
+    for (const line of lines.sort()) {
+      const content = line.slice(0, line.lastIndexOf("\t"));
+      if (lastContent.slice(0, KEY_CHARS[kind]) !== content.slice(0, KEY_CHARS[kind])) kept.push(content);
+      else if (content === lastContent) this.remark("repeats", this.place(line));
+      else {
+        const problem = `give ${symbol} two different ${kind}s for ${content.slice(0, 10)}`;
+        const remedy = kind === "bar" ? "keep one (only daily bars can be imported)" : "make them one row";
+        throw new ImportProblem(
+          "invalid_file",
+          `${this.place(lastLine)} and ${this.place(line)} ${problem}; ${remedy}.`,
+        );
+      }
+      lastLine = line;
+      lastContent = content;
+    }
+    return kept;
+  }
+
+  private sorted(group: Group): Group {
+    for (const kind of KINDS) group[kind] = this.distinct(group.symbol, kind, group[kind]);
+    return group;
+  }
+
+  /** In one order, whatever the files' was. */
+  async *groups(): AsyncIterable<Group> {
+    await this.flushIfFull(0);
+    await this.copier.done();
+    await this.client.query("DECLARE bundles NO SCROLL CURSOR FOR SELECT * FROM staged ORDER BY symbol");
+    let group: Group | undefined;
+    for (;;) {
+      const { rows } = await this.client.query<{ symbol: string; kind: RowKind; lines: string }>(
+        `FETCH ${FETCH_BUNDLES} FROM bundles`,
+      );
+      if (rows.length === 0) break;
+      for (const { symbol, kind, lines } of rows) {
+        if (group?.symbol !== symbol) {
+          if (group) yield this.sorted(group);
+          group = emptyGroup(symbol);
+        }
+        if (group[kind].push(...lines.split("\n")) > LIMITS.groupRows) {
+          throw new ImportProblem(
+            "too_large",
+            `There are over ${counted(LIMITS.groupRows, "row")} for ${symbol}; import daily data.`,
+          );
+        }
+      }
+    }
+    if (group) yield this.sorted(group);
+    await this.client.query("CLOSE bundles");
   }
 }

@@ -3,12 +3,12 @@ import type { PoolClient } from "pg";
 import { pool } from "@/lib/db/client";
 import type { Day } from "@/lib/domain/calendar";
 import type { Bar, PriceRecord } from "../bars";
-import { copyInto, copyValue, type Value } from "./copy";
+import { Copier } from "./copy";
 import { notesOn, refuseShiftedDates } from "./notes";
 import type { PriceBasis } from "./options";
 import { ImportProblem } from "./problem";
 import { type HeldBackSummary, Review } from "./review";
-import { type Group, type RowKind, Staging } from "./staging";
+import { type Group, KINDS, type RowKind, Staging } from "./staging";
 
 export interface ImportReport {
   name: string;
@@ -56,19 +56,27 @@ const TARGETS: Record<RowKind, string> = {
     "epsDiluted", assets, liabilities, equity, "operatingCashFlow")`,
   news: `"DatasetNews" ("datasetId", "publishedAt", symbols, title, summary, source, url)`,
 };
-const KINDS = Object.keys(TARGETS) as RowKind[];
-const FLUSH_CHARS = 1e6;
+const FLUSH_CHARS = 100_000;
 
-function barOf(values: Value[]): Bar {
-  const [day, open, high, low, close, volume] = values as [Day, number, number, number, number, number];
-  return { day, open: open / 1e6, high: high / 1e6, low: low / 1e6, close: close / 1e6, volume };
+function barOf(line: string): Bar {
+  const [day = "", open, high, low, close, volume] = line.split("\t");
+  const dollars = (millionths?: string): number => Number(millionths) / 1e6;
+  return {
+    day,
+    open: dollars(open),
+    high: dollars(high),
+    low: dollars(low),
+    close: dollars(close),
+    volume: Number(volume),
+  };
 }
 
-function recordOf(group: Group): PriceRecord {
+function recordOf({ bar, split, dividend }: Group): PriceRecord {
+  const cells = (line: string): string[] => line.split("\t");
   return {
-    bars: group.bar.map(barOf),
-    splits: (group.split as [Day, number, number][]).map(([day, from, to]) => ({ day, from, to })),
-    dividends: (group.dividend as [Day, number][]).map(([day, amount]) => ({ day, amount: amount / 1e6 })),
+    bars: bar.map(barOf),
+    splits: split.map(cells).map(([day = "", from, to]) => ({ day, from: Number(from), to: Number(to) })),
+    dividends: dividend.map(cells).map(([day = "", amount]) => ({ day, amount: Number(amount) / 1e6 })),
   };
 }
 
@@ -77,8 +85,9 @@ async function transfer(client: PoolClient, staging: Staging, review: Review, id
   const hash = createHash("sha256");
   const counts = { bar: 0, split: 0, dividend: 0, filing: 0, news: 0 };
   const pending = { bar: "", split: "", dividend: "", filing: "", news: "" };
+  const copier = new Copier(client);
   const flush = async (kind: RowKind): Promise<void> => {
-    if (id !== undefined) await copyInto(client, TARGETS[kind], pending[kind]);
+    if (id !== undefined) await copier.send(TARGETS[kind], pending[kind]);
     pending[kind] = "";
   };
 
@@ -91,7 +100,7 @@ async function transfer(client: PoolClient, staging: Staging, review: Review, id
     }
     if (staging.dividendsInPrices.has(symbol)) staging.remark("paidInPrices", symbol, group.dividend.splice(0).length);
     for (const kind of KINDS.filter((kind) => group[kind].length > 0)) {
-      const rows = group[kind].map((values) => (kind === "bar" ? values : values.map(copyValue)).join("\t"));
+      const rows = group[kind];
       const prefix = kind === "news" ? `${id}\t` : `${id}\t${symbol}\t`;
       hash.update(`${kind} ${symbol}\n${rows.join("\n")}\n`);
       counts[kind] += rows.length;
@@ -100,6 +109,7 @@ async function transfer(client: PoolClient, staging: Staging, review: Review, id
     }
   }
   for (const kind of KINDS) await flush(kind);
+  await copier.done();
   return { hash, counts };
 }
 
