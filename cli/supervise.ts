@@ -58,7 +58,9 @@ export function supervise({ name, env, args, firstArgs = [] }: ChildPlan): Super
 
   return {
     ready,
-    restart: (): void => void child.kill(),
+    restart(): void {
+      if (state === "up") child.kill();
+    },
     async stop(): Promise<void> {
       state = "stopping";
       clearTimeout(relaunch);
