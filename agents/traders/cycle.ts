@@ -71,11 +71,7 @@ function startRun(steps: Steps, { cycle, desk }: ClaimedCycle): Run {
 
 async function trade(run: Run, claimed: ClaimedCycle): Promise<Ending> {
   const { cycle } = claimed;
-  if (cycle.model.startsWith("rule/")) {
-    const appraisal = await tradeByRule(run, claimed);
-    run.log("agent", appraisal);
-    return { status: "completed", appraisal };
-  }
+  if (cycle.model.startsWith("rule/")) return tradeByRule(run, claimed);
   const result = await tradeByModel(run, claimed);
   if (!result.ok) {
     const failure = result.refusal;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { runStructured } from "@/agents/runtime/agent";
 import type { Run, Verdict } from "@/agents/runtime/run";
 import type { AgentTool, ToolArguments, ToolResult } from "@/agents/runtime/tools";
-import { accountsServer, orderIn, replyToOrder } from "@/agents/tools/accounts";
+import { orderArguments, orderIn, replyToOrder } from "@/agents/tools/accounts";
 import { readArguments } from "@/agents/tools/connect";
 import { db } from "@/lib/db/client";
 import type { FloorSettings } from "@/lib/domain/floor-spec";
@@ -19,7 +19,6 @@ import { suspendIfEnded } from "./toolbox";
 
 type Officer = NonNullable<FloorSettings["riskOfficer"]>;
 
-const orderArguments = accountsServer.tools.find((tool) => tool.name === "buy_shares")?.input as z.ZodObject;
 const NAME = "Risk officer";
 const MAX_TURNS = 3;
 const MAX_REASON_CHARS = 600;
@@ -32,7 +31,7 @@ export function reviewed(buy: AgentTool, desk: Desk, officer: Officer, briefing:
   const use = async (run: Run, args: ToolArguments): Promise<ToolResult> => {
     const input = readArguments(orderArguments, args);
     if (!input.success) return buy.use(run, args);
-    const order = orderIn("buy", input.data as Parameters<typeof orderIn>[1]);
+    const order = orderIn("buy", input.data);
     const task = await run.step("size order", () => taskIfLarge(desk, officer, briefing, order));
     const verdict = task ? await review(run, officer, task) : undefined;
     if (!verdict || verdict.passed) return buy.use(run, args);

@@ -2,14 +2,18 @@ import type { Run } from "@/agents/runtime/run";
 import { callTool } from "@/agents/runtime/tools";
 import { accountsServer } from "@/agents/tools/accounts";
 import { invariant } from "@/lib/domain/result";
-import type { ClaimedCycle } from "@/lib/floor/cycles";
+import type { ClaimedCycle, CycleOutcome } from "@/lib/floor/cycles";
 import { planRuleOrders } from "@/lib/floor/rule-plan";
 import { scopeOf, toolsOf } from "./toolbox";
 
-/** A rule's cycle: the same tools, limits and trace as a model's, and no model span. It gives the rule's summary. */
-export async function tradeByRule(parent: Run, { cycle, desk }: ClaimedCycle): Promise<string> {
+/** A rule's cycle: the same tools, limits and trace as a model's, and no model span. */
+export async function tradeByRule(parent: Run, { cycle, desk }: ClaimedCycle): Promise<CycleOutcome> {
   const run = parent.open({ kind: "agent", name: cycle.model, input: desk.trader.strategy });
-  const { orders, summary } = await run.step("plan", () => planRuleOrders(desk));
+  const { orders, summary, failed } = await run.step("plan", () => planRuleOrders(desk));
+  if (failed) {
+    run.end({ error: summary });
+    return { status: "failed", error: summary };
+  }
   const tools = await toolsOf([accountsServer], scopeOf(desk));
   let refused = 0;
   for (const { side, ...order } of orders) {
@@ -18,6 +22,7 @@ export async function tradeByRule(parent: Run, { cycle, desk }: ClaimedCycle): P
     if ((await callTool(run, tool, order)).isError) refused++;
   }
   const appraisal = refused > 0 ? `${summary} Orders refused: ${refused} of ${orders.length}.` : summary;
+  run.log("agent", appraisal);
   run.end({ output: appraisal });
-  return appraisal;
+  return { status: "completed", appraisal };
 }

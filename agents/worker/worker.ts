@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { DBOS } from "@dbos-inc/dbos-sdk";
 import cron from "node-cron";
 import { leaveWorkflows } from "@/agents/runtime/workflow";
-import { databaseUrl, db } from "@/lib/db/client";
+import { databaseUrl, db, pool } from "@/lib/db/client";
 import { listen } from "@/lib/db/listen";
 import { workerStatus } from "@/lib/floor/workers";
 import { deliverNotifications } from "@/lib/notify/notify";
@@ -14,6 +14,7 @@ import { APPLICATION, DESK_CHANNEL } from "./client";
 import { FloorDriver } from "./floors";
 import { Presence } from "./presence";
 import { openQueues, takeWaiting } from "./queues";
+import { quickenSteps } from "./quick-steps";
 import { recover } from "./recovery";
 import { WORKFLOW_VERSION } from "./workflows";
 
@@ -85,12 +86,16 @@ async function launchDbos(workerId: number, onlyFloorId: string | undefined): Pr
   DBOS.setConfig({
     name: APPLICATION,
     systemDatabaseUrl: databaseUrl(),
+    // Each connection is a Postgres process, so DBOS gets none of its own.
+    systemDatabasePool: pool(),
+    useListenNotify: false,
     executorID: `${workerId}`,
     applicationVersion: WORKFLOW_VERSION,
     listenQueues: onlyFloorId ? [] : undefined,
     logger: libraryLog,
   });
   await DBOS.launch();
+  quickenSteps();
   // Workflows started by a route carry no version, and go to the latest. After a downgrade that must be this one.
   if (!onlyFloorId) await DBOS.setLatestApplicationVersion(WORKFLOW_VERSION);
 }

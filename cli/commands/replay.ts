@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { startWorker } from "@/agents/worker/worker";
+import { db } from "@/lib/db/client";
 import { dayOf, tradingDays } from "@/lib/domain/calendar";
 import { formatUsd, usd } from "@/lib/domain/money";
 import { startFloor, stopFloor } from "@/lib/floor/control";
@@ -33,6 +34,7 @@ export async function run(file: string, options: OutputOptions): Promise<void> {
     if (floor.status !== "finished") await play(floor, tradingDays(from, to));
     const report = accept(await floorReport(floor.name));
     print(options, report, describe(report));
+    await tellOfFailures(floor.id);
     if (report.status === "finished") return;
     throw new CommandRefused(`${report.holdReason ?? "The replay was stopped."} Run it again to go on from here.`);
   });
@@ -67,6 +69,14 @@ async function play({ id, name }: FloorRecord, days: string[]): Promise<void> {
     progress.stop();
     await worker.stop();
   }
+}
+
+/** An outage must not be read as a trader's patience. */
+async function tellOfFailures(floorId: string): Promise<void> {
+  const where = { floorId, status: "failed" } as const;
+  const last = await db().cycle.findFirst({ where, orderBy: { round: "desc" }, include: { trader: true } });
+  if (last)
+    tell(`Failed cycles: ${await db().cycle.count({ where })}. The last was ${last.trader.name}'s: ${last.error}`);
 }
 
 function rowOf({ name, model, value, returnPct, maxDrawdownPct, fills, modelCostUsd, cycles }: TraderReport): string[] {

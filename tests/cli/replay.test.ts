@@ -52,6 +52,13 @@ test.each(["SIGINT", "SIGKILL"] as const)("after %s it goes on from its last ste
   expect(fake.requests).toHaveLength(3 * 7 + 1);
 });
 
+test("failed cycles are named beside the report", async () => {
+  fake.script = () => ({ raw: { status: 400, body: { error: { message: "No such option." } } } });
+  const { stdout, stderr } = await replay({ name: "failing", ...SHORT });
+  expect(stdout).toContain(" 0/3\n");
+  expect(stderr).toMatch(/Failed cycles: 3.*Ann.*No such option/);
+});
+
 test("a live floor's file is refused", async () => {
   const refused = await replay({ name: "today", market: { source: "simulated" } });
   expect(refused).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("give it from and to") });
