@@ -19,7 +19,7 @@ export async function askModel(parent: Run, choice: ModelChoice, request: ModelR
   }
   const { output, inputTokens, outputTokens } = outcome.reply;
   const tokens = `${inputTokens.toLocaleString("en-US")} tokens in, ${outputTokens.toLocaleString("en-US")} out`;
-  run.log("model", `${choice.model}: ${tokens}${cost > 0 ? `, $${(cost / 1e6).toFixed(4)}` : ""}`);
+  run.log("model", `${tokens}${cost > 0 ? `, $${(cost / 1e6).toFixed(4)}` : ""}`);
   run.end({ output: output.map(textOf).filter(Boolean).join("\n"), inputTokens, outputTokens, cost });
   return outcome;
 }

@@ -104,7 +104,6 @@ async function effectsOf(floor, rounds: number) {
       strategies: await db().strategyVersion.count({ where: { cycleId: cycle.id } }),
       memoryWrites: await db().memoryWrite.count({ where: itsKeys }),
       pushes: await db().notification.count({ where: itsKeys }),
-      answersPaidFor: await db().modelCall.count({ where: { traceId: cycle.id, outcome: "answered" } }),
       lines: await db().logLine.count({ where: { traceId: cycle.id } }),
       spans: (await spansOf(cycle)).map(({ id, name, error, endedAt }) => `${id} ${name} ${error} ${endedAt !== null}`),
     });
@@ -116,7 +115,7 @@ test.each([1, 2])(
   `${KILLS / 2} kills among %i workers and Postgres change nothing`,
   async (count) => {
     const traders = [
-      ...MODELS.map((model, n) => modelTrader(`M${n}`, { model })),
+      ...MODELS.map((model, n) => modelTrader(`M${n}`, { model, price: { input: 0.01, output: 0.01 } })),
       { name: "Rule", rule: "growth-momentum" },
     ];
     const spec = { from: FROM, to: "2035-12-31", traders };
@@ -156,10 +155,11 @@ test.each([1, 2])(
       strategies: 1,
       memoryWrites: 1,
       pushes: 1,
-      answersPaidFor: CALLS_A_CYCLE,
     });
     expect(expected.ledger.length).toBeGreaterThan(rounds * MODELS.length * 3);
     expect(await effectsOf(floor, rounds)).toEqual(expected);
+    const answers = await db().modelCall.findMany({ where: { outcome: "answered" }, select: { key: true } });
+    expect(new Set(answers.map(({ key }) => key)).size).toBe(answers.length);
     expect((await auditAll()).filter((audit) => !audit.ok)).toEqual([]);
   },
   120_000 + KILLS * 15_000,
