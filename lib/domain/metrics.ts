@@ -1,5 +1,5 @@
 // Risk and return from daily time-weighted growth. docs/scores.md has the formulas.
-import { type Day, tradingDays } from "./calendar";
+import { addTradingDays, type Day, tradingDays } from "./calendar";
 import { drawdownAfter } from "./growth";
 
 export const DAYS_PER_YEAR = 252;
@@ -54,21 +54,26 @@ function covariance(a: number[], b: number[], spans: number[]): number {
   return sum(products) / (spans.length - 1);
 }
 
-function againstBenchmark(points: GrowthPoint[], benchmark: GrowthPoint[]): Pick<Metrics, "alpha" | "beta"> {
+/** The returns of both over the stretches between the days that they share. */
+function sideBySide(points: GrowthPoint[], benchmark: GrowthPoint[]): Record<"own" | "market" | "spans", number[]> {
   const growthOn = new Map(benchmark.map(({ day, growth }) => [day, growth]));
   const shared = points.filter(({ day }) => growthOn.has(day));
-  const firstDay = shared[0]?.day;
-  if (!firstDay || shared.length < 2) return { alpha: null, beta: null };
-  const baseOf = (series: GrowthPoint[]): number => series.findLast(({ day }) => day < firstDay)?.growth ?? 1;
-  const spans = spansOf(shared);
-  const own = returnsOf(
-    shared.map(({ growth }) => growth),
-    baseOf(points),
-  );
-  const market = returnsOf(
-    shared.map(({ day }) => growthOn.get(day) as number),
-    baseOf(benchmark),
-  );
+  const firstDay = points[0]?.day ?? "";
+  const before = benchmark.findLast(({ day }) => day < firstDay);
+  const startTogether = growthOn.has(firstDay) && (!before || before.day === addTradingDays(firstDay, -1));
+  const skipped = startTogether ? 0 : 1;
+  const own = shared.map(({ growth }) => growth);
+  const market = shared.map(({ day }) => growthOn.get(day) as number);
+  return {
+    own: returnsOf(own, 1).slice(skipped),
+    market: returnsOf(market, before?.growth ?? 1).slice(skipped),
+    spans: spansOf(shared).slice(skipped),
+  };
+}
+
+function againstBenchmark(points: GrowthPoint[], benchmark: GrowthPoint[]): Pick<Metrics, "alpha" | "beta"> {
+  const { own, market, spans } = sideBySide(points, benchmark);
+  if (spans.length < 2) return { alpha: null, beta: null };
   const variance = covariance(market, market, spans);
   if (Math.sqrt(variance) < FLAT) return { alpha: null, beta: null };
   const beta = covariance(own, market, spans) / variance;
