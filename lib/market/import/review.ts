@@ -101,6 +101,15 @@ export class Review {
     }
   }
 
+  refuseIfEmpty(): void {
+    if (this.bars > this.heldBack.raw.count) return;
+    const cause =
+      this.bars > 0
+        ? "since each lacks a price or contradicts itself; check the price columns"
+        : "on a trading day; add a file of daily prices";
+    throw new ImportProblem("invalid_file", `There is no usable price bar ${cause}.`);
+  }
+
   /** The prices themselves outrank the user, who outranks the habits of the vendor. */
   basis(stated: PriceBasis | undefined, usual: PriceBasis | undefined): PriceBasis {
     const { raw, adjusted } = this.evidence;

@@ -6,7 +6,6 @@ import type { Bar, PriceRecord } from "../bars";
 import { Copier } from "./copy";
 import { notesOn, refuseShiftedDates } from "./notes";
 import type { PriceBasis } from "./options";
-import { ImportProblem } from "./problem";
 import { type HeldBackSummary, Review } from "./review";
 import { type Group, KINDS, type RowKind, Staging } from "./staging";
 
@@ -123,12 +122,7 @@ async function build(client: PoolClient, plan: DatasetPlan): Promise<ImportRepor
   const { hash, counts } = await transfer(client, staging, review, plan.preview ? undefined : id);
 
   refuseShiftedDates(staging, review.bars);
-  if (review.bars === review.heldBack.raw.count) {
-    throw new ImportProblem(
-      "invalid_file",
-      "There is no usable price bar on a trading day; add a file of daily prices.",
-    );
-  }
+  review.refuseIfEmpty();
   const prices = review.basis(plan.prices, usual);
   const heldBack = review.heldBack[prices];
   const digest = hash.update(prices).digest("hex");
