@@ -59,6 +59,8 @@ export const traderSchema = z
     strategy: strategyField.optional(),
     model: modelField.optional(),
     price: priceSchema.optional(),
+    /** The model's training cut-off: a replay that starts later carries no warning. */
+    trainedUntil: dayField.optional(),
     rule: choiceField(RULE_IDS).optional(),
     budget: z.strictObject({ usdPerDay: dollars.optional(), usdTotal: dollars.optional() }).optional(),
     approvals: z
@@ -83,6 +85,8 @@ export const settingsSchema = z.strictObject({
   /** Wall-clock seconds that a replay spends on each day; without it, it runs as fast as it can. */
   paceSeconds: numberField(0, 3600).optional(),
   runWhenClosed: switchField.optional(),
+  /** Models see aliases, rebased prices and shifted dates. */
+  blind: switchField.optional(),
   cash: numberField(1, MAX_CASH).default(10_000),
   costs: z
     .strictObject({ spreadBps: numberField(0, 1000).default(20), commissionBps: numberField(0, 1000).default(0) })
@@ -109,6 +113,7 @@ export const floorSchema = z
     if (!from && floor.market.source === "dataset")
       complain("from", "a dataset can only be replayed: give from and to");
     if (!from && floor.paceSeconds !== undefined) complain("paceSeconds", "only a replay has a pace");
+    if (!from && floor.blind) complain("blind", "only a replay can be blind; give from and to");
     if (from && traders.some((trader) => trader.approvals)) complain("traders", "approvals need a live floor");
     const every = floor.every === undefined ? undefined : parseEvery(floor.every, from !== undefined);
     if (every && !every.ok) complain("every", every.refusal.message);
