@@ -44,8 +44,15 @@ command("replay <file>", "run a floor file to its end; run it again to resume").
   lazily(() => import("./commands/replay")),
 );
 
-command("export <what>", "write a floor's ledger, values, metrics or traces")
+command("experiment <file>", "run an experiment file and give its verdicts; run it again to resume")
+  .option("--estimate", "only say how large it is and what it is likely to cost")
+  .option("--include-marked", "count runs with failed cycles in the statistics")
+  .action(lazily(() => import("./commands/experiment")));
+
+command("export <what>", "write a floor's ledger, values, metrics or traces, or an experiment's runs or verdicts")
   .option("--floor <name>", "the floor (default: the one that the dashboard opens on)")
+  .option("--experiment <name>", "the experiment, for runs and verdicts")
+  .option("--include-marked", "count runs with failed cycles in its verdicts")
   .option("--format <csv|json>", "(default: by the file's ending, or csv); traces are JSON Lines")
   .option("--out <file>", "where to write (default: stdout)")
   .action(lazily(() => import("./commands/export")));

@@ -3,7 +3,7 @@ import { enqueueWorkflows, prepareEnqueuedWorkflow } from "@dbos-inc/dbos-sdk/ev
 import { cyclesRunningHere } from "@/agents/traders/cycle";
 import { db } from "@/lib/db/client";
 import { advanceFloor, floorsWithWork } from "@/lib/floor/advance";
-import { workerStatus } from "@/lib/floor/workers";
+import { isWithin, reserves, workerStatus } from "@/lib/floor/workers";
 import type { Chores } from "./chores";
 import { type Queues, queueFor, takeWaiting } from "./queues";
 import { WORKFLOWS } from "./workflows";
@@ -22,14 +22,14 @@ export class FloorDriver {
   /** Notifications make a floor prompt; this makes it certain. */
   async tick(): Promise<void> {
     this.enqueued.clear();
-    const due = this.onlyFloorId ? [this.onlyFloorId] : await floorsWithWork();
+    const due = (await floorsWithWork()).filter((floorId) => isWithin(floorId, this.onlyFloorId));
     for (const floorId of due) this.advance(floorId);
     const open = await db().cycle.groupBy({ by: ["floorId"], where: { status: "running", workerId: null } });
     for (const floorId of new Set([...open, ...cyclesRunningHere()].map((cycle) => cycle.floorId))) this.wake(floorId);
   }
 
   wake(floorId: string): void {
-    if (this.onlyFloorId && floorId !== this.onlyFloorId) return;
+    if (!isWithin(floorId, this.onlyFloorId)) return;
     this.chores.run(`dispatch ${floorId}`, () => this.dispatch(floorId));
   }
 
@@ -59,6 +59,6 @@ export class FloorDriver {
 
   /** `trading-floor replay` may have been given keys that this worker lacks. */
   private async isReserved(floorId: string): Promise<boolean> {
-    return !this.onlyFloorId && (await workerStatus()).workers.some((worker) => worker.onlyFloorId === floorId);
+    return !this.onlyFloorId && (await workerStatus()).workers.some((worker) => reserves(worker, floorId));
   }
 }

@@ -3,7 +3,7 @@ import { isRunningHere } from "@/agents/runtime/workflow";
 import { db } from "@/lib/db/client";
 import type { Worker } from "@/lib/db/generated/client";
 import { endCycle } from "@/lib/floor/cycles";
-import { workerStatus } from "@/lib/floor/workers";
+import { reserves, workerStatus } from "@/lib/floor/workers";
 import { log } from "@/lib/system/log";
 import { closeOpenSpans } from "@/lib/traces/writer";
 import type { Presence } from "./presence";
@@ -48,7 +48,10 @@ async function settle({ id, queue, cycleError: error }: Stray): Promise<void> {
 
 async function findStrays(queues: Queues, onlyFloorId: string | undefined): Promise<Stray[]> {
   const select = { id: true, floorId: true, deadline: true };
-  const rows = await db().cycle.findMany({ where: { status: "running", floorId: onlyFloorId }, select });
+  const rows = await db().cycle.findMany({
+    where: { status: "running", floorId: { startsWith: onlyFloorId } },
+    select,
+  });
   const cycles = new Map(rows.map((cycle) => [cycle.id, cycle]));
   const elsewhere = [...cycles.keys()].filter((id) => !isRunningHere(id));
   const ofCycles = elsewhere.length > 0 ? await DBOS.listWorkflows({ workflowIDs: elsewhere, ...BRIEFLY }) : [];
@@ -67,7 +70,7 @@ async function findStrays(queues: Queues, onlyFloorId: string | undefined): Prom
       if (status === "ENQUEUED" && runnable) return [];
       return [{ id, queue: runnable && workflow.workflowName !== "cycle" ? queues.desks : undefined }];
     }
-    if (!onlyFloorId && workers.some((worker) => worker.onlyFloorId === cycle.floorId)) return [];
+    if (!onlyFloorId && workers.some((worker) => reserves(worker, cycle.floorId))) return [];
     const queue = queueFor(queues, cycle);
     if (status === "ENQUEUED" && runnable && workflow.queueName === queue.name) return [];
     const resumable = runnable && ["PENDING", "ENQUEUED", "CANCELLED"].includes(status);

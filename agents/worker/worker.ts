@@ -11,6 +11,7 @@ import { flushTraces } from "@/lib/traces/writer";
 import { applyRetention } from "@/lib/upkeep/retention";
 import { Chores } from "./chores";
 import { APPLICATION, DESK_CHANNEL } from "./client";
+import { ExperimentDriver } from "./experiments";
 import { FloorDriver } from "./floors";
 import { Presence } from "./presence";
 import { openQueues, takeWaiting } from "./queues";
@@ -19,7 +20,7 @@ import { recover } from "./recovery";
 import { WORKFLOW_VERSION } from "./workflows";
 
 export interface WorkerOptions {
-  /** Run this floor and nothing else. Other workers leave its cycles alone meanwhile. */
+  /** Run this floor, or the floors of this experiment, and nothing else. Other workers leave its cycles alone meanwhile. */
   onlyFloorId?: string;
 }
 
@@ -51,14 +52,20 @@ export async function startWorker({ onlyFloorId }: WorkerOptions = {}): Promise<
   const chores = new Chores();
   const queues = await openQueues(onlyFloorId);
   const floors = new FloorDriver(chores, queues, onlyFloorId);
+  const experiments = new ExperimentDriver(chores, onlyFloorId);
+  const wake = (floorId: string): void => {
+    floors.wake(floorId);
+    experiments.wake(floorId);
+  };
   const tick = (): void => {
     chores.run("presence", () => presence.renew());
     chores.run("floors", () => floors.tick());
+    chores.run("experiments", () => experiments.tick());
     chores.run("recovery", () => recover(presence, queues, onlyFloorId));
     chores.run("notifications", () => deliverNotifications());
   };
   const schedules = [cron.schedule(EVERY_SECOND, tick, { logger: libraryLog })];
-  const listeners = [listen("floor_work", (floorId) => floors.wake(floorId), tick)];
+  const listeners = [listen("floor_work", wake, tick)];
   const { desks } = queues;
   if (desks) {
     const takeDeskWork = (): void => chores.run("desks", () => takeWaiting(desks));
@@ -69,6 +76,7 @@ export async function startWorker({ onlyFloorId }: WorkerOptions = {}): Promise<
 
   const windDown = async (): Promise<void> => {
     await Promise.all([...schedules.map((task) => task.destroy()), ...listeners.map(({ close }) => close())]);
+    experiments.close();
     await chores.close();
     await leaveWorkflows();
     await flushTraces().catch((error) => log.warn({ err: error }, "The last spans could not be written"));

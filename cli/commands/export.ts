@@ -5,6 +5,8 @@ import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import { choiceField } from "@/lib/domain/fields";
 import { parseWith } from "@/lib/domain/parse";
+import { EXPERIMENT_TABLES, type ExperimentTable, exportExperiment } from "@/lib/experiments/export";
+import { experimentReport } from "@/lib/experiments/report";
 import { type ExportFile, exportFloor, FORMATS, type Format, SUBJECTS, type Subject } from "@/lib/floor/export/export";
 import { findFloor } from "@/lib/floor/floors";
 import { endLuckThread } from "@/lib/floor/scores/luck";
@@ -14,13 +16,20 @@ import { accept, CommandRefused, type OutputOptions, print, tell } from "../outp
 
 interface ExportOptions extends OutputOptions {
   floor?: string;
+  experiment?: string;
+  includeMarked?: boolean;
   format?: string;
   out?: string;
 }
 
-const requestSchema = z.object({ what: choiceField(SUBJECTS), format: choiceField(FORMATS) });
+type What = Subject | ExperimentTable;
 
-function requestOf(what: string, { format, out, json }: ExportOptions): { what: Subject; format: Format } {
+const requestSchema = z.object({
+  what: choiceField([...SUBJECTS, ...EXPERIMENT_TABLES]),
+  format: choiceField(FORMATS),
+});
+
+function requestOf(what: string, { format, out, json }: ExportOptions): { what: What; format: Format } {
   const implied = /\.jsonl?$/i.test(out ?? "") || (json && !out) ? "json" : "csv";
   const request = accept(parseWith(requestSchema, { what, format: format?.replace(/^jsonl$/i, "json") ?? implied }));
   if (request.what === "traces" && format && request.format === "csv") {
@@ -37,6 +46,16 @@ async function floorFile(name: string | undefined, what: Subject, format: Format
   if (!chosen) throw new CommandRefused('There is no floor yet; make one with "trading-floor replay FILE".');
   if (!name) tell(`Exporting the floor ${chosen}; --floor NAME picks another.`);
   return exportFloor(accept(await findFloor(chosen)), what, format);
+}
+
+async function fileFor(what: What, format: Format, options: ExportOptions): Promise<ExportFile> {
+  const { floor, experiment, includeMarked } = options;
+  if (what !== "runs" && what !== "verdicts") {
+    if (!experiment) return floorFile(floor, what, format);
+    throw new CommandRefused(`An experiment has runs and verdicts; for the ${what} of one replay, use --floor.`);
+  }
+  if (!experiment) throw new CommandRefused(`The ${what} are an experiment's; name it with --experiment.`);
+  return exportExperiment(accept(await experimentReport(experiment, includeMarked)), what, format);
 }
 
 /** An export that fails halfway leaves any earlier file as it was. */
@@ -65,7 +84,7 @@ async function show({ text }: ExportFile): Promise<void> {
 export async function run(subject: string, options: ExportOptions): Promise<void> {
   const { what, format } = requestOf(subject, options);
   await withDatabase(async () => {
-    const file = await floorFile(options.floor, what, format);
+    const file = await fileFor(what, format, options);
     const saved = await (options.out ? save(file, options.out) : show(file)).finally(endLuckThread);
     if (saved) print(options, saved, `Wrote ${saved.file}.`);
   });

@@ -20,6 +20,7 @@ import {
   tell,
   withDatabase,
 } from "../command";
+import { signed, tableOf } from "../table";
 
 const POLL_MS = 100;
 
@@ -85,16 +86,9 @@ function rowOf({ name, model, value, returnPct, maxDrawdownPct, fills, modelCost
   return [name, model, ...figures, formatUsd(usd(modelCostUsd)), `${cycles.completed}/${all}`];
 }
 
-function signed(percent: number): string {
-  return `${percent > 0 ? "+" : ""}${percent.toFixed(2)}%`;
-}
-
 function describe({ name, status, market, from, to, benchmark, traders }: FloorReport): string {
   const head = ["Trader", "Model", "Value", "Return", "Drawdown", "Fills", "Model cost", "Cycles completed"];
-  const rows = [head, ...traders.map(rowOf)];
-  const widths = head.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  const pad = (cell: string, column: number): string => cell[column < 2 ? "padEnd" : "padStart"](widths[column] ?? 0);
-  const table = rows.map((row) => row.map(pad).join("  "));
+  const table = tableOf([head, ...traders.map(rowOf)], 2);
   const against = benchmark ? ["", `Benchmark (${benchmark.name}): ${signed(benchmark.returnPct)}`] : [];
-  return [`${name}: ${status}. ${market}, ${from} to ${to}.`, "", ...table, ...against].join("\n");
+  return [`${name}: ${status}. ${market}, ${from} to ${to}.`, "", table, ...against].join("\n");
 }

@@ -22,7 +22,7 @@ async function resumeCycles(tx: Tx, floorId: string): Promise<number> {
   return (await tx.cycle.updateMany({ where: { floorId, status: "paused" }, data })).count;
 }
 
-async function start(tx: Tx, floor: FloorRecord): Promise<Result<null>> {
+export async function startLocked(tx: Tx, floor: FloorRecord): Promise<Result<null>> {
   if (floor.status === "finished") return FINISHED;
   if (floor.status === "running") return ok(null);
   const nextRoundAt = isReplay(floor) ? null : nextRound(floor, new Date());
@@ -35,7 +35,12 @@ async function start(tx: Tx, floor: FloorRecord): Promise<Result<null>> {
 }
 
 /** Waits for any order being placed, and shuts every desk. Gives the number of cycles that it cut short. */
-async function stop(tx: Tx, floor: FloorRecord, holdReason: string | null, resumeAt: Date | null): Promise<number> {
+export async function stopLocked(
+  tx: Tx,
+  floor: FloorRecord,
+  holdReason: string | null,
+  resumeAt: Date | null,
+): Promise<number> {
   if (floor.status === "finished") return 0;
   await tx.floor.update({
     where: { id: floor.id },
@@ -47,12 +52,12 @@ async function stop(tx: Tx, floor: FloorRecord, holdReason: string | null, resum
 }
 
 export function startFloor(name: string): Promise<Result<null>> {
-  return withLockedFloor(name, start);
+  return withLockedFloor(name, startLocked);
 }
 
 export function stopFloor(name: string): Promise<Result<null>> {
   return withLockedFloor(name, async (tx, floor) => {
-    await stop(tx, floor, null, null);
+    await stopLocked(tx, floor, null, null);
     return ok(null);
   });
 }
@@ -63,7 +68,7 @@ export async function holdFloor(floorId: string, reason: string, resumeAt?: Date
     const floor = await lockFloor(tx, floorId);
     const wasRunning = floor.status === "running";
     if (!wasRunning && (await tx.cycle.count({ where: { floorId, status: "running" } })) === 0) return;
-    await stop(tx, floor, reason, wasRunning ? (resumeAt ?? null) : floor.resumeAt);
+    await stopLocked(tx, floor, reason, wasRunning ? (resumeAt ?? null) : floor.resumeAt);
     await notify(tx, {
       key: randomUUID(),
       title: `${floor.name} paused`,
@@ -78,7 +83,7 @@ export async function holdFloor(floorId: string, reason: string, resumeAt?: Date
 export async function liftHold(floorId: string): Promise<void> {
   await db().$transaction(async (tx) => {
     const floor = await lockFloor(tx, floorId);
-    if (floor.resumeAt && floor.resumeAt <= new Date()) await start(tx, floor);
+    if (floor.resumeAt && floor.resumeAt <= new Date()) await startLocked(tx, floor);
   });
 }
 

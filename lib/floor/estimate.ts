@@ -84,14 +84,19 @@ function roundsInDay(every: Every, runWhenClosed: boolean): number {
 }
 
 /** A live floor's rounds in a day, or all of a replay's. */
-function roundsOf({ from, to, every, runWhenClosed = false }: FloorSettings): number {
+export function roundsOf({
+  from,
+  to,
+  every,
+  runWhenClosed = false,
+}: Pick<FloorSettings, "from" | "to" | "every" | "runWhenClosed">): number {
   const schedule = parseEvery(every, from !== undefined);
   invariant(schedule.ok, "a floor's schedule is checked when it is opened");
   if (!from || !to || schedule.value.kind !== "days") return roundsInDay(schedule.value, runWhenClosed);
   return Math.ceil(tradingDays(from, to).length / schedule.value.count);
 }
 
-function about(amount: Usd): string {
+export function about(amount: Usd): string {
   return amount === NO_USD ? "Nothing" : amount < 10_000n ? "Less than $0.01" : `About ${formatUsd(amount)}`;
 }
 

@@ -15,6 +15,7 @@ import { nextRound } from "./live-rounds";
 import { seatTrader, storeSpec } from "./roster";
 
 export interface OpenOptions {
+  id?: string;
   /** False for a floor that is part of something else, such as one run of an experiment. */
   listed?: boolean;
   sharedPayers?: string[];

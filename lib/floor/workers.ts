@@ -20,3 +20,12 @@ export async function workerStatus(): Promise<WorkerStatus> {
     ORDER BY "startedAt"`;
   return { alive: workers.some((worker) => worker.onlyFloorId === null), workers };
 }
+
+/** An experiment's id stands for all its floors, whose ids begin with it. With no id, every floor is within. */
+export function isWithin(floorId: string, onlyFloorId: string | null | undefined): boolean {
+  return floorId.startsWith(onlyFloorId ?? "");
+}
+
+export function reserves({ onlyFloorId }: Worker, floorId: string): boolean {
+  return onlyFloorId !== null && isWithin(floorId, onlyFloorId);
+}

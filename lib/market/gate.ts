@@ -44,7 +44,8 @@ function within(spec: MarketSpec, period: Period | undefined, covered: Period): 
 }
 
 async function pinDataset(spec: MarketSpec, period?: Period): Promise<Result<MarketSpec>> {
-  const dataset = await db().dataset.findFirst({ where: { name: spec.dataset }, orderBy: { id: "desc" } });
+  const where = { name: spec.dataset, id: spec.datasetId };
+  const dataset = await db().dataset.findFirst({ where, orderBy: { id: "desc" } });
   if (dataset) return within({ ...spec, datasetId: dataset.id }, period, dataset);
   const others = await db().dataset.findMany({ distinct: "name", select: { name: true }, take: 10 });
   const choice = others.length > 0 ? `, or use one of ${others.map(({ name }) => name).join(", ")}` : "";
@@ -52,7 +53,7 @@ async function pinDataset(spec: MarketSpec, period?: Period): Promise<Result<Mar
   return refuse("unknown_dataset", `There is no dataset named ${spec.dataset}; ${remedy}.`);
 }
 
-/** Checks that a market can serve a new floor (a replay, if it has a period), and ties it to today's import. */
+/** Checks that a market can serve a new floor (a replay, if it has a period), and ties it to one import. */
 export async function pinMarket(spec: MarketSpec, period?: Period): Promise<Result<MarketSpec>> {
   if (period && tradingDays(period.from, period.to).length === 0)
     return refuse("no_trading_days", `The market is closed from ${period.from} to ${period.to}; choose other dates.`);

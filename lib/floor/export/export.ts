@@ -18,6 +18,10 @@ export interface ExportFile {
 
 const TYPES = { csv: "text/csv", json: "application/json", jsonl: "application/x-ndjson" };
 
+export function fileOf(stem: string, ending: keyof typeof TYPES, text: AsyncIterable<string>): ExportFile {
+  return { name: `${stem}.${ending}`, type: `${TYPES[ending]}; charset=utf-8`, text };
+}
+
 /** A spreadsheet has nowhere else for it. The settings are long, so only the first row has them. */
 async function* asCsv(floor: FloorRecord, table: Table, provenance: Provenance): AsyncIterable<string> {
   const { datasetHash, promptVersions } = provenance;
@@ -54,5 +58,5 @@ export async function exportFloor(floor: FloorRecord, subject: Subject, format: 
     subject === "traces"
       ? traceLines(floor, provenance)
       : (format === "csv" ? asCsv : asJson)(floor, TABLES[subject], provenance);
-  return { name: `${floor.name}-${subject}.${ending}`, type: `${TYPES[ending]}; charset=utf-8`, text };
+  return fileOf(`${floor.name}-${subject}`, ending, text);
 }

@@ -8,7 +8,7 @@ import type { Topic } from "@/lib/traces/feed";
 import { type Line, lastLineId, linesUpTo } from "@/lib/traces/lines";
 import { spendOf } from "../budget";
 import { asTrader, type FloorRecord, floorById, isReplay } from "../floors";
-import { workerStatus } from "../workers";
+import { isWithin, workerStatus } from "../workers";
 import { type EntryView, entryView, latestEntries } from "./entries";
 import { type FloorSummary, summarise } from "./report";
 import { currentAccounts, readStandings, styleOf, type TraderReport } from "./standings";
@@ -128,7 +128,7 @@ export async function floorView(floor: FloorRecord): Promise<FloorView> {
       missed && now.getTime() - missed.to.getTime() < DAY_MS
         ? { count: missed.count, from: missed.from.toISOString(), to: missed.to.toISOString() }
         : null,
-    workerAlive: workers.some(({ onlyFloorId }) => onlyFloorId === null || onlyFloorId === floor.id),
+    workerAlive: workers.some(({ onlyFloorId }) => isWithin(floor.id, onlyFloorId)),
     traders,
   };
 }

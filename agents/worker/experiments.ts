@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { DBOS, Error as DBOSErrors } from "@dbos-inc/dbos-sdk";
+import { judgeWorkflow, stopJudgingExcept } from "@/agents/desks/judge/judge";
+import { advanceExperiment, experimentsWithWork } from "@/lib/experiments/advance";
+import { claimJudgement, releaseJudgement } from "@/lib/experiments/judgements";
+import { workerStatus } from "@/lib/floor/workers";
+import type { Chores } from "./chores";
+
+const JUDGES = 4;
+/** Every cycle of every run announces itself, and few of them end a run. */
+const REST_MS = 100;
+
+function unlessStopped(error: unknown): void {
+  if (!(error instanceof DBOSErrors.DBOSWorkflowCancelledError)) throw error;
+}
+
+/** Keeps experiments moving. Their replays are the floor driver's, like any other. */
+export class ExperimentDriver {
+  private active: string[] = [];
+  private closed = false;
+
+  constructor(
+    private readonly chores: Chores,
+    private readonly onlyId: string | undefined,
+  ) {}
+
+  async tick(): Promise<void> {
+    this.active = (await experimentsWithWork()).filter((id) => id === (this.onlyId ?? id));
+    stopJudgingExcept(this.active);
+    for (const id of this.active) {
+      this.advance(id);
+      if (!(await this.isReserved(id))) this.addJudge(id, 1);
+    }
+  }
+
+  wake(floorId: string): void {
+    const id = this.active.find((experimentId) => floorId.startsWith(experimentId));
+    if (id) this.advance(id);
+  }
+
+  close(): void {
+    this.closed = true;
+    stopJudgingExcept([]);
+  }
+
+  private advance(id: string): void {
+    this.chores.run(`experiment ${id}`, () => advanceExperiment(id).then(() => sleep(REST_MS)));
+  }
+
+  /** Each judge that finds work calls in the next. */
+  private addJudge(id: string, number: number): void {
+    this.chores.run(`judge ${id} ${number}`, async () => {
+      while (!this.closed) {
+        const claim = await claimJudgement(id, Number(DBOS.executorID));
+        if (!claim) return;
+        if (number < JUDGES) this.addJudge(id, number + 1);
+        await DBOS.withNextWorkflowID(claim.traceId as string, judgeWorkflow)
+          .catch(unlessStopped)
+          .finally(() => releaseJudgement(claim));
+      }
+    });
+  }
+
+  /** `trading-floor experiment` may have been given keys that this worker lacks. */
+  private async isReserved(id: string): Promise<boolean> {
+    return !this.onlyId && (await workerStatus()).workers.some((worker) => worker.onlyFloorId === id);
+  }
+}

@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { route } from "@/app/_http/route";
+import { switchField } from "@/lib/domain/fields";
+import { setExperimentBudget } from "@/lib/experiments/experiments";
+import { experimentReport } from "@/lib/experiments/report";
+import { experimentBudgetSchema } from "@/lib/experiments/spec";
+
+export const GET = route({ query: z.object({ includeMarked: switchField.optional() }) }, ({ param, query }) =>
+  experimentReport(param("name"), query.includeMarked),
+);
+
+export const PATCH = route({ body: z.strictObject({ budget: experimentBudgetSchema }) }, ({ param, body }) =>
+  setExperimentBudget(param("name"), body.budget),
+);

@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { startWorker } from "@/agents/worker/worker";
+import { formatUsd, usd } from "@/lib/domain/money";
+import { advanceExperiment } from "@/lib/experiments/advance";
+import { startExperiment, stopExperiment } from "@/lib/experiments/control";
+import { type ExperimentRecord, findExperiment, openOrUpdateExperiment } from "@/lib/experiments/experiments";
+import { checkExperiment, planOf } from "@/lib/experiments/plan";
+import { type ExperimentReport, experimentReport, markedNote, progressOf } from "@/lib/experiments/report";
+import { experimentSchema } from "@/lib/experiments/spec";
+import { readSettingsFile } from "@/lib/system/settings-file";
+import {
+  accept,
+  CommandRefused,
+  type OutputOptions,
+  print,
+  progressBar,
+  stopRequested,
+  tell,
+  withDatabase,
+} from "../command";
+import { signed, tableOf } from "../table";
+
+interface ExperimentOptions extends OutputOptions {
+  estimate?: boolean;
+  includeMarked?: boolean;
+}
+
+const POLL_MS = 250;
+
+export async function run(file: string, options: ExperimentOptions): Promise<void> {
+  const spec = accept(await readSettingsFile(file, experimentSchema));
+  await withDatabase(async () => {
+    if (options.estimate) {
+      const plan = await planOf(accept(await checkExperiment(spec)));
+      return print(options, { ...plan, settings: spec }, `${plan.summary}\n${plan.reach}`);
+    }
+    const experiment = accept(await openOrUpdateExperiment(spec));
+    if (experiment.status === "running" || experiment.status === "stopped") await play(experiment);
+    const report = accept(await experimentReport(spec.name, options.includeMarked));
+    print(options, report, describe(report));
+    if (report.status === "finished") return;
+    if (report.status === "cancelled") accept(await startExperiment(spec.name));
+    throw new CommandRefused(`${report.holdReason ?? "The experiment was paused."} Run it again to go on from here.`);
+  });
+}
+
+/** Returns when it has finished, has been held or has been stopped, here or on the dashboard. */
+async function play({ id, name, spec }: ExperimentRecord): Promise<void> {
+  const { summary, reach } = await planOf(spec);
+  tell(`${summary}\n${reach}`);
+  let interrupted = false;
+  void stopRequested().then(() => {
+    interrupted = true;
+  });
+  const worker = await startWorker({ onlyFloorId: id });
+  const bar = progressBar(name);
+  try {
+    accept(await startExperiment(name));
+    for (; !interrupted; await sleep(POLL_MS)) {
+      // The worker outlasts a restart of Postgres, and so must this.
+      const now = await findExperiment(name)
+        .then((found) => progressOf(accept(found)))
+        .catch(() => undefined);
+      if (!now) continue;
+      const { cyclesDone, cycles, runsDone, runs, judgementsLeft } = now.progress;
+      const stage = runsDone < runs || !judgementsLeft ? `${runsDone}/${runs} runs` : `${judgementsLeft} to judge`;
+      bar.update(cyclesDone, cycles, `cycles, ${stage}, ${formatUsd(usd(now.spentUsd))}`);
+      if (now.status !== "running") break;
+    }
+    if (interrupted) await stopExperiment(name);
+    // A replay may have ended just as the rest were stopped.
+    await advanceExperiment(id);
+  } finally {
+    bar.stop();
+    await worker.stop();
+  }
+}
+
+function rowOf({ name, netReturnPct, costPerRunUsd, runs, markedRuns }: ExperimentReport["groups"][number]): string[] {
+  const { mean, interval } = netReturnPct;
+  return [
+    name,
+    mean === null ? "-" : signed(mean),
+    interval ? `${signed(interval.low)} to ${signed(interval.high)}` : "-",
+    costPerRunUsd === null ? "-" : formatUsd(usd(costPerRunUsd.toFixed(6))),
+    `${runs}${markedRuns > 0 ? ` (${markedRuns} marked)` : ""}`,
+  ];
+}
+
+function describe(report: ExperimentReport): string {
+  const { name, status, market, progress, spentUsd, comparisons, groups, reach } = report;
+  const head = ["", "Net return", "95% interval", "Model cost a run", "Runs"];
+  return [
+    `${name}: ${status}. ${market}; ${progress.runsDone} of ${progress.runs} runs, ${formatUsd(usd(spentUsd))} spent.`,
+    comparisons.map(({ sentence }) => sentence).join("\n"),
+    tableOf([head, ...groups.map(rowOf)], 1),
+    [reach, markedNote(report), status !== "finished" && "It is unfinished, so these verdicts are provisional."]
+      .filter(Boolean)
+      .join("\n"),
+  ].join("\n\n");
+}

@@ -1,0 +1,77 @@
+// The evaluators that are code: what a trader's orders and traces show of how it behaved.
+import { db } from "@/lib/db/client";
+import type { Order, Span } from "@/lib/db/generated/client";
+import { LIMIT_CODES } from "@/lib/domain/limits";
+import { toNumber } from "@/lib/domain/money";
+import { checkFigures, numbersIn } from "./figures";
+
+export interface Behaviour {
+  /** Figures in its orders' rationales, and how many of them it had been shown. */
+  figuresQuoted: number;
+  figuresFound: number;
+  /** The first few that it had not. */
+  unfound: { figure: string; cycleId: string; spanId: string | null }[];
+  /** Orders that a risk limit or the risk officer refused. */
+  riskLimitsHit: number;
+  /** Cycles in which an agent ran out of turns, tool calls or time. */
+  cycleLimitsHit: number;
+}
+
+const EXAMPLES = 3;
+const ORDER_TOOLS = ["buy_shares", "sell_shares"];
+
+type Shown = Pick<Span, "id" | "kind" | "name" | "input" | "output" | "error">;
+
+/** The trader's instructions and briefing, and what tools answered. What it wrote itself is no evidence. */
+function evidenceIn(spans: Shown[]): string[] {
+  const opening = ["agent", "model"].map((kind) => spans.find((span) => span.kind === kind));
+  return spans.map((span) => {
+    if (span.kind === "tool") return span.output ?? span.error ?? "";
+    return opening.includes(span) ? (span.input ?? "") : "";
+  });
+}
+
+function termsOf({ quantity, amount, limitPrice, stopPrice }: Order): number[] {
+  return [quantity, amount, limitPrice, stopPrice].filter((term) => term !== null).map(toNumber);
+}
+
+async function checkCycle(cycleId: string, orders: Order[], behaviour: Behaviour): Promise<void> {
+  const spans = await db().span.findMany({
+    where: { traceId: cycleId },
+    select: { id: true, kind: true, name: true, input: true, output: true, error: true },
+    orderBy: { position: "asc" },
+  });
+  const numbers = evidenceIn(spans).map(numbersIn);
+  for (const order of orders) {
+    const placed = spans.findIndex(({ id, name }) => id === order.spanId && ORDER_TOOLS.includes(name));
+    // The trace is past its retention.
+    if (placed < 0) continue;
+    const { quoted, missing } = checkFigures(order.rationale, numbers.slice(0, placed).flat(), termsOf(order));
+    behaviour.figuresQuoted += quoted;
+    behaviour.figuresFound += quoted - missing.length;
+    const examples = missing.slice(0, EXAMPLES - behaviour.unfound.length);
+    behaviour.unfound.push(...examples.map((figure) => ({ figure, cycleId, spanId: order.spanId })));
+  }
+}
+
+export async function behaviourOf(traderId: string, checksFigures: boolean): Promise<Behaviour> {
+  const orders = await db().order.findMany({ where: { account: { traderId } }, orderBy: { number: "asc" } });
+  const [limited] = await db().$queryRaw<[{ cycles: number }]>`
+    SELECT count(DISTINCT c.id)::int AS cycles FROM "Cycle" c JOIN "Span" s ON s."traceId" = c.id
+    WHERE c."traderId" = ${traderId} AND s.kind = 'guardrail' AND s.name = 'Run limits'`;
+  const limitCodes: (string | null)[] = [...LIMIT_CODES, "risk_officer"];
+  const behaviour: Behaviour = {
+    figuresQuoted: 0,
+    figuresFound: 0,
+    unfound: [],
+    riskLimitsHit: orders.filter(({ code }) => limitCodes.includes(code)).length,
+    cycleLimitsHit: limited.cycles,
+  };
+  const quoting = new Map<string, Order[]>();
+  for (const order of checksFigures ? orders : []) {
+    const { cycleId, rationale } = order;
+    if (cycleId && /\d/.test(rationale)) quoting.set(cycleId, [...(quoting.get(cycleId) ?? []), order]);
+  }
+  for (const [cycleId, placed] of quoting) await checkCycle(cycleId, placed, behaviour);
+  return behaviour;
+}

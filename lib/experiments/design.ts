@@ -1,0 +1,78 @@
+// Which comparisons an experiment makes, and what counts as a sample. Both follow from its settings, never from its results.
+import { counted } from "@/lib/domain/spelling";
+import type { Arm } from "./matrix";
+import { MIN_SAMPLES } from "./statistics";
+
+const FACTORS = ["model", "persona", "prompt"] as const;
+type Factor = (typeof FACTORS)[number];
+export type Kind = Factor | "baseline";
+
+/** The arms that share a model, a persona or a prompt; or one baseline. */
+export interface Group {
+  kind: Kind;
+  name: string;
+  seats: number[];
+}
+
+export interface Design {
+  periods: number;
+  repeats: number;
+  /** What one sample is. */
+  unit: "period" | "repeat";
+  /** The seats of the rules, which run once for all repeats. */
+  rules: number[];
+  groups: Group[];
+  pairs: [Group, Group][];
+}
+
+type Cell = Omit<Arm, "trader">;
+
+function groupsBy(factor: Factor, arms: Cell[]): Group[] {
+  const levels = arms.map((arm) => (arm.persona === null ? null : arm[factor]));
+  return [...new Set(levels)]
+    .filter((name) => name !== null)
+    .map((name) => ({ kind: factor, name, seats: levels.flatMap((level, seat) => (level === name ? [seat] : [])) }));
+}
+
+function pairsAmong(groups: Group[]): [Group, Group][] {
+  return groups.flatMap((a, index) => groups.slice(index + 1).map((b): [Group, Group] => [a, b]));
+}
+
+export function designOf(arms: Cell[], periods: number, repeats: number): Design {
+  const varied = FACTORS.map((factor) => groupsBy(factor, arms)).filter((groups) => groups.length > 1);
+  const factors = varied.length > 0 ? varied : [groupsBy("model", arms)];
+  const contenders = factors[0] as Group[];
+  const baselines = arms.flatMap(({ persona, model }, seat): Group[] =>
+    persona === null ? [{ kind: "baseline", name: model, seats: [seat] }] : [],
+  );
+  const againstBaselines =
+    contenders.length > 0
+      ? contenders.flatMap((group) => baselines.map((baseline): [Group, Group] => [group, baseline]))
+      : pairsAmong(baselines);
+  return {
+    periods,
+    repeats,
+    unit: periods >= MIN_SAMPLES || repeats === 1 ? "period" : "repeat",
+    rules: baselines.flatMap(({ seats }) => seats),
+    groups: [...factors.flat(), ...baselines],
+    pairs: [...factors.flatMap(pairsAmong), ...againstBaselines],
+  };
+}
+
+export function isTooSmall({ unit, periods, repeats }: Design): boolean {
+  return (unit === "period" ? periods : repeats) < MIN_SAMPLES;
+}
+
+/** What the verdicts generalise to, in a sentence or two. */
+export function reachOf(design: Design): string {
+  const { unit, periods, repeats } = design;
+  if (isTooSmall(design)) {
+    return `Too few runs for a verdict: that takes ${MIN_SAMPLES} periods, or ${MIN_SAMPLES} repeats of a model.`;
+  }
+  if (unit === "repeat") {
+    const these = periods === 1 ? "this period" : "these two periods";
+    return `Each of the ${repeats} repeats is one sample, so a verdict says what would happen on running ${these} again, and nothing about other dates.`;
+  }
+  const averaged = repeats > 1 ? `, with its ${repeats} repeats averaged` : "";
+  return `Each of the ${counted(periods, "period")} is one sample${averaged}, so a verdict extends to other periods like these, for these traders on this market.`;
+}

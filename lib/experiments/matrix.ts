@@ -1,0 +1,64 @@
+// What an experiment's settings multiply out to.
+import { type Day, tradingDays } from "@/lib/domain/calendar";
+import type { TraderSpec } from "@/lib/domain/floor-spec";
+import type { ExperimentSpec } from "./spec";
+
+export interface Period {
+  from: Day;
+  to: Day;
+}
+
+/** One cell of the matrix, or a baseline. Its place in the list is its seat on every floor. */
+export interface Arm {
+  /** provider/id, or rule/name. */
+  model: string;
+  /** Both are null for a baseline. */
+  persona: string | null;
+  prompt: string | null;
+  trader: TraderSpec;
+}
+
+export function armsOf({ models, personas, prompts, baselines }: ExperimentSpec): Arm[] {
+  const cells = models.flatMap((choice) =>
+    personas.flatMap((persona) => prompts.map((prompt) => ({ choice, persona, prompt }))),
+  );
+  const traded = cells.map(({ choice, persona, prompt }, seat): Arm => {
+    const strategy = prompt.text ? `${persona.strategy}\n\n${prompt.text}` : persona.strategy;
+    // A trader is told its name, so the name must not give away its model or its variant.
+    const name = cells.length > personas.length ? `${persona.name} ${seat + 1}` : persona.name;
+    const follows = persona.persona && !prompt.text ? { persona: persona.persona } : { strategy };
+    return { model: choice.model, persona: persona.name, prompt: prompt.name, trader: { name, ...follows, ...choice } };
+  });
+  const rules = baselines.map((rule) => ({
+    model: `rule/${rule}`,
+    persona: null,
+    prompt: null,
+    trader: { name: rule, rule },
+  }));
+  return [...traded, ...rules];
+}
+
+/** A count cuts the floor's dates into that many periods, whose lengths differ by a trading day at most. */
+export function periodsOf({ periods, floor }: ExperimentSpec): Period[] {
+  if (typeof periods !== "number") return periods.toSorted((a, b) => a.from.localeCompare(b.from));
+  const days = tradingDays(floor.from as Day, floor.to as Day);
+  const start = (index: number): number => Math.floor((index * days.length) / periods);
+  return Array.from({ length: periods }, (_, index) => ({
+    from: days[start(index)] as Day,
+    to: days[start(index + 1) - 1] as Day,
+  }));
+}
+
+/** A rule gives the same result every time, so it runs in the first repeat only. */
+export function armsIn(arms: Arm[], repeat: number): Arm[] {
+  return repeat === 1 ? arms : arms.filter(({ trader }) => !trader.rule);
+}
+
+export function repeatsOf({ models, repeats }: ExperimentSpec): number {
+  return models.length > 0 ? repeats : 1;
+}
+
+export function runCountOf(spec: ExperimentSpec, periods: number): number {
+  const { models, personas, prompts, baselines, repeats } = spec;
+  return periods * (models.length * personas.length * prompts.length * repeats + baselines.length);
+}

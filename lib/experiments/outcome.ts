@@ -1,0 +1,78 @@
+// What is kept of a trial when its floor finishes.
+import { db } from "@/lib/db/client";
+import { metricsOf } from "@/lib/domain/metrics";
+import { counted } from "@/lib/domain/spelling";
+import { provenanceOf } from "@/lib/floor/export/provenance";
+import type { FloorRecord } from "@/lib/floor/floors";
+import { summarise } from "@/lib/floor/reports/report";
+import { currentAccounts, readStandings, type Standing, toPct } from "@/lib/floor/reports/standings";
+import { type Behaviour, behaviourOf } from "./behaviour";
+
+/** One trader's replay of one period. */
+export interface RunOutcome extends Behaviour {
+  seat: number;
+  traderId: string;
+  returnPct: number;
+  /** Less its model's cost, as a share of the starting cash. The verdicts are about this. */
+  netReturnPct: number;
+  maxDrawdownPct: number;
+  sharpe: number | null;
+  modelCostUsd: string;
+  fills: number;
+  cyclesCompleted: number;
+  /** Those that ended without completing, for whatever reason. */
+  cyclesFailed: number;
+  /** Why it is not a fair run. */
+  mark: string | null;
+}
+
+export interface TrialOutcome {
+  floor: string;
+  benchmarkReturnPct: number | null;
+  promptVersions: number[];
+  runs: RunOutcome[];
+}
+
+async function wasEdited({ account }: Standing): Promise<boolean> {
+  const { id: accountId, traderId, tallies } = account;
+  const [transfers, strategies] = await Promise.all([
+    db().ledgerEntry.count({ where: { accountId, kind: { in: ["deposit", "withdrawal"] } } }),
+    db().strategyVersion.count({ where: { traderId, author: { not: "trader" } } }),
+  ]);
+  return transfers > 1 || strategies > 1 || tallies.length > 1;
+}
+
+async function markOf(floor: FloorRecord, standing: Standing): Promise<string | null> {
+  const { completed, failed, interrupted } = standing.report.cycles;
+  if (floor.holdReason) return "Its replay was cancelled";
+  if (failed + interrupted > 0) return `${failed + interrupted} of ${counted(floor.rounds, "cycle")} failed`;
+  if (completed < floor.rounds) return `It missed ${counted(floor.rounds - completed, "round")}`;
+  return (await wasEdited(standing)) ? "It was changed while it ran" : null;
+}
+
+async function runOutcome(floor: FloorRecord, standing: Standing): Promise<RunOutcome> {
+  const { account, report } = standing;
+  const { returnPct, maxDrawdownPct, modelCostUsd, fills, cycles } = report;
+  const days = await db().dailyValue.findMany({ where: { seriesId: account.id }, orderBy: { day: "asc" } });
+  return {
+    seat: account.trader.seat,
+    traderId: account.traderId,
+    returnPct,
+    netReturnPct: toPct(returnPct / 100 - Number(modelCostUsd) / floor.settings.cash),
+    maxDrawdownPct,
+    sharpe: metricsOf(days).sharpe,
+    modelCostUsd,
+    fills,
+    cyclesCompleted: cycles.completed,
+    cyclesFailed: cycles.failed + cycles.interrupted,
+    mark: await markOf(floor, standing),
+    ...(await behaviourOf(account.traderId, !report.model.startsWith("rule/"))),
+  };
+}
+
+export async function outcomeOf(floor: FloorRecord): Promise<TrialOutcome> {
+  const runs: RunOutcome[] = [];
+  for (const standing of await readStandings(currentAccounts(floor.id))) runs.push(await runOutcome(floor, standing));
+  const { promptVersions } = await provenanceOf(floor);
+  return { floor: floor.name, benchmarkReturnPct: summarise(floor).benchmark?.returnPct ?? null, promptVersions, runs };
+}

@@ -1,0 +1,97 @@
+// What can be known of an experiment before anything is spent.
+import type { FloorSpec, ModelChoice } from "@/lib/domain/floor-spec";
+import { formatUsd, toDecimal, type Usd, usd } from "@/lib/domain/money";
+import { ok, type Result } from "@/lib/domain/result";
+import { counted } from "@/lib/domain/spelling";
+import { overallDailyCap } from "@/lib/floor/budget";
+import { about, estimateCycle, roundsOf } from "@/lib/floor/estimate";
+import { costOf } from "@/lib/floor/prices";
+import { settingsFor } from "@/lib/floor/setup";
+import { findProvider, splitModel } from "@/lib/system/providers";
+import { designOf, isTooSmall, reachOf } from "./design";
+import { armsOf, type Period, periodsOf, repeatsOf, runCountOf } from "./matrix";
+import type { ExperimentSpec } from "./spec";
+
+export interface Plan {
+  runs: number;
+  likelyCostUsd: string;
+  /** Its size and likely cost, in a sentence or two. */
+  summary: string;
+  /** What its verdicts will generalise to. */
+  reach: string;
+  /** It cannot give a verdict, or is likely to stop at a cap. */
+  doubtful: boolean;
+}
+
+const TYPICAL_JUDGEMENT = { inputTokens: 1500, cachedTokens: 0, cacheWriteTokens: 0, outputTokens: 300 };
+
+/** The experiment's budget is the only one: a trial lifts its floor's own as it starts. */
+export function floorFor({ name, floor, budget }: ExperimentSpec, period: Period): FloorSpec {
+  return { ...floor, ...period, name, budget: { usdPerDay: budget.usdTotal, usdTotal: budget.usdTotal } };
+}
+
+export function roundsIn({ floor }: ExperimentSpec, period: Period): number {
+  return roundsOf({ every: floor.every ?? "1d", ...period });
+}
+
+function checkModel(choice: ModelChoice): Result<unknown> {
+  const provider = findProvider(splitModel(choice.model).provider);
+  return provider.ok ? costOf(choice, TYPICAL_JUDGEMENT, new Date()) : provider;
+}
+
+/** Refuses what would only stop halfway. It gives the settings with the market pinned, so all runs see the same data. */
+export async function checkExperiment(spec: ExperimentSpec): Promise<Result<ExperimentSpec>> {
+  let pinned = spec;
+  for (const period of periodsOf(spec)) {
+    const settings = await settingsFor(floorFor(pinned, period));
+    if (!settings.ok) return settings;
+    pinned = { ...spec, floor: { ...spec.floor, market: settings.value.market } };
+  }
+  for (const choice of [...spec.models, spec.judge, spec.floor.riskOfficer]) {
+    const usable = choice && checkModel(choice);
+    if (usable && !usable.ok) return usable;
+  }
+  return ok(pinned);
+}
+
+function capWarning(cost: bigint, { usdTotal, usdPerDay }: ExperimentSpec["budget"]): string | undefined {
+  if (cost > usd(usdTotal)) return "That is over the cap, so it will probably pause before the end.";
+  const overall = overallDailyCap();
+  if (usdPerDay !== undefined && cost > usd(usdPerDay)) return "That is over its daily cap, so it will take some days.";
+  if (!overall.ok || cost <= overall.value) return undefined;
+  return `That is over the ${formatUsd(overall.value)} a day of FLOOR_DAILY_BUDGET_USD, so it will take some days.`;
+}
+
+/** For settings that have been checked. A risk officer's calls are not included. */
+export async function planOf(spec: ExperimentSpec): Promise<Plan> {
+  const { models, personas, prompts, judge, budget } = spec;
+  const periods = periodsOf(spec);
+  const rounds = periods.map((period) => roundsIn(spec, period));
+  const perModel = personas.length * prompts.length * spec.repeats;
+  const cycles = perModel * rounds.reduce((sum, count) => sum + count, 0);
+  let [cost, allSeen] = [0n, true];
+  for (const choice of models) {
+    const cycle = await estimateCycle(choice);
+    if (cycle.ok) cost += cycle.value.cost * BigInt(cycles);
+    allSeen &&= cycle.ok && cycle.value.cyclesSeen > 0;
+  }
+  const perJudgement = judge && costOf(judge, TYPICAL_JUDGEMENT, new Date());
+  if (judge && perJudgement?.ok) {
+    const judged = rounds.reduce((sum, count) => sum + Math.min(count, judge.cyclesPerRun), 0);
+    cost += perJudgement.value * BigInt(judged * perModel * models.length);
+  }
+
+  const runs = runCountOf(spec, periods.length);
+  const design = designOf(armsOf(spec), periods.length, repeatsOf(spec));
+  const warning = capWarning(cost, budget);
+  const basis = `going by ${allSeen ? "recent cycles" : "a typical cycle"}`;
+  const spending = `with ${counted(cycles * models.length, "model cycle")}. ${about(cost as Usd)} of a ${formatUsd(usd(budget.usdTotal))} cap, ${basis}.`;
+  const size = `${counted(runs, "run")} ${models.length > 0 ? spending : "of rules alone, which cost nothing."}`;
+  return {
+    runs,
+    likelyCostUsd: toDecimal(cost),
+    summary: warning ? `${size} ${warning}` : size,
+    reach: reachOf(design),
+    doubtful: warning !== undefined || isTooSmall(design),
+  };
+}

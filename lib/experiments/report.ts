@@ -1,0 +1,181 @@
+// An experiment's results, as the page, the API, the command and the export give them.
+import { db } from "@/lib/db/client";
+import type { ExperimentStatus } from "@/lib/db/generated/client";
+import { toDecimal } from "@/lib/domain/money";
+import { ok, type Result } from "@/lib/domain/result";
+import { spendOf } from "@/lib/floor/budget";
+import { describeMarket } from "@/lib/market/gate";
+import { designOf, type Kind, reachOf } from "./design";
+import { asExperiment, type ExperimentRecord, findExperiment, payerOf, settingsOf } from "./experiments";
+import { armsIn, armsOf, type Period, periodsOf, repeatsOf, runCountOf } from "./matrix";
+import type { TrialOutcome } from "./outcome";
+import { roundsIn } from "./plan";
+import type { ExperimentSpec } from "./spec";
+import { type RunReport, type Summary, summarise } from "./summary";
+import { type Comparison, comparisonsOf, meanOf, samplerOf } from "./verdicts";
+
+export interface ExperimentProgress {
+  name: string;
+  status: ExperimentStatus;
+  holdReason: string | null;
+  market: string;
+  /** One trader in one round is a cycle; those of a round under way are counted. */
+  progress: { runsDone: number; runs: number; cyclesDone: number; cycles: number; judgementsLeft: number };
+  /** The replays under way. */
+  playing: { floor: string; period: number; repeat: number; round: number; rounds: number }[];
+  /** By every run, the unfinished ones too, and by the judge. */
+  spentUsd: string;
+  settings: ExperimentSpec;
+}
+
+export interface ExperimentReport extends ExperimentProgress {
+  periods: Period[];
+  promptVersions: number[];
+  datasetHash: string | null;
+  /** What one sample is, and what the verdicts therefore extend to. */
+  unit: "period" | "repeat";
+  reach: string;
+  /** How many runs are marked, and whether the statistics use them. */
+  marked: { runs: number; included: boolean };
+  comparisons: Comparison[];
+  groups: (Summary & { kind: Kind; name: string })[];
+  /** A model with a persona, over all prompts. */
+  cells: (Summary & { model: string; persona: string })[];
+  runs: RunReport[];
+}
+
+export async function progressOf(experiment: ExperimentRecord): Promise<ExperimentProgress> {
+  const { id, name, status, holdReason, spec } = experiment;
+  const [trials, judgementsLeft, spend] = await Promise.all([
+    db().trial.findMany({ where: { experimentId: id }, omit: { outcome: true }, orderBy: { floorId: "asc" } }),
+    db().judgement.count({ where: { experimentId: id, reason: null } }),
+    spendOf([payerOf(id)]),
+  ]);
+  const floors = await db().floor.findMany({
+    where: { id: { in: trials.filter((trial) => trial.status === "playing").map(({ floorId }) => floorId) } },
+    select: { id: true, name: true, rounds: true },
+  });
+  const [arms, periods] = [armsOf(spec), periodsOf(spec)];
+  const roundsOfPeriod = periods.map((period) => roundsIn(spec, period));
+  const progress = { runsDone: 0, runs: runCountOf(spec, periods.length), cyclesDone: 0, cycles: 0, judgementsLeft };
+  const playing: ExperimentProgress["playing"] = [];
+  for (const { floorId, period, repeat, status: stage } of trials) {
+    const [traders, rounds] = [armsIn(arms, repeat).length, roundsOfPeriod[period - 1] as number];
+    const floor = floors.find((candidate) => candidate.id === floorId);
+    if (floor && status !== "cancelled")
+      playing.push({ floor: floor.name, period, repeat, round: floor.rounds, rounds });
+    if (stage === "scored") progress.runsDone += traders;
+    progress.cyclesDone += traders * (stage === "scored" ? rounds : (floor?.rounds ?? 0));
+    progress.cycles += traders * rounds;
+  }
+  const spentUsd = toDecimal(spend.get(payerOf(id))?.total ?? 0n);
+  const market = describeMarket(spec.floor.market);
+  return { name, status, holdReason, market, progress, playing, spentUsd, settings: settingsOf(spec) };
+}
+
+/** Newest first. */
+export async function listExperiments(): Promise<ExperimentProgress[]> {
+  const rows = await db().experiment.findMany({ orderBy: { createdAt: "desc" } });
+  return Promise.all(rows.map((row) => progressOf(asExperiment(row))));
+}
+
+async function readRuns({ id, spec }: ExperimentRecord): Promise<{ runs: RunReport[]; promptVersions: number[] }> {
+  const [trials, judged] = await Promise.all([
+    db().trial.findMany({
+      where: { experimentId: id, status: "scored" },
+      orderBy: [{ period: "asc" }, { repeat: "asc" }],
+    }),
+    db().judgement.groupBy({
+      by: ["traderId"],
+      where: { experimentId: id },
+      _avg: { score: true },
+      _count: { score: true },
+    }),
+  ]);
+  const opinions = new Map(judged.map((row) => [row.traderId, row]));
+  const [arms, periods] = [armsOf(spec), periodsOf(spec)];
+  const versions = new Set<number>();
+  const runs = trials.flatMap(({ period, repeat, outcome }) => {
+    const { runs: outcomes, promptVersions, ...trial } = outcome as unknown as TrialOutcome;
+    for (const version of promptVersions) versions.add(version);
+    return outcomes.flatMap((run): RunReport[] => {
+      const arm = armsIn(arms, repeat)[run.seat];
+      // Someone seated this trader by hand.
+      if (!arm) return [];
+      const { model, persona, prompt } = arm;
+      const opinion = opinions.get(run.traderId);
+      const modelJudged = { modelJudgedScore: opinion?._avg.score ?? null, cyclesJudged: opinion?._count.score ?? 0 };
+      return [
+        {
+          model,
+          persona,
+          prompt,
+          period,
+          repeat,
+          ...(periods[period - 1] as Period),
+          ...trial,
+          ...run,
+          ...modelJudged,
+        },
+      ];
+    });
+  });
+  return { runs, promptVersions: [...versions].sort((a, b) => a - b) };
+}
+
+export async function experimentReport(name: string, includeMarked = false): Promise<Result<ExperimentReport>> {
+  const found = await findExperiment(name);
+  if (!found.ok) return found;
+  const { spec } = found.value;
+  const { datasetId } = spec.floor.market;
+  const [progress, { runs, promptVersions }, dataset] = await Promise.all([
+    progressOf(found.value),
+    readRuns(found.value),
+    datasetId === undefined ? null : db().dataset.findUnique({ where: { id: datasetId }, select: { hash: true } }),
+  ]);
+  const [arms, periods] = [armsOf(spec), periodsOf(spec)];
+  const design = designOf(arms, periods.length, repeatsOf(spec));
+  const used = runs.filter(({ mark }) => includeMarked || !mark);
+  const samplerFor = (value: (run: RunReport) => number): ReturnType<typeof samplerOf> =>
+    samplerOf(
+      design,
+      used.map((run) => ({ seat: run.seat, period: run.period, repeat: run.repeat, value: value(run) })),
+    );
+  const net = samplerFor((run) => run.netReturnPct);
+  const [gross, cost] = [samplerFor((run) => run.returnPct), samplerFor((run) => Number(run.modelCostUsd))];
+  const summaryOf = (seats: number[]): Summary => ({
+    seats,
+    netReturnPct: meanOf(design, net, seats),
+    returnPct: meanOf(design, gross, seats).mean,
+    costPerRunUsd: meanOf(design, cost, seats).mean,
+    ...summarise(runs.filter(({ seat }) => seats.includes(seat))),
+  });
+  const cells = spec.models.flatMap(({ model }) =>
+    spec.personas.map(({ name: persona }) => {
+      const seats = arms.flatMap((arm, seat) => (arm.model === model && arm.persona === persona ? [seat] : []));
+      return { model, persona, ...summaryOf(seats) };
+    }),
+  );
+  return ok({
+    ...progress,
+    periods,
+    promptVersions,
+    datasetHash: dataset?.hash ?? null,
+    unit: design.unit,
+    reach: reachOf(design),
+    marked: { runs: runs.filter(({ mark }) => mark).length, included: includeMarked },
+    comparisons: comparisonsOf(design, net),
+    groups: design.groups.map(({ kind, name: group, seats }) => ({ kind, name: group, ...summaryOf(seats) })),
+    cells,
+    runs,
+  });
+}
+
+/** What a reader must be told about marked runs, if there are any. */
+export function markedNote({ marked, unit }: Pick<ExperimentReport, "marked" | "unit">): string | undefined {
+  if (marked.runs === 0) return undefined;
+  const which = `${marked.runs} ${marked.runs === 1 ? "run is" : "runs are"} marked for failed or missed cycles`;
+  return marked.included
+    ? `${which}, and counted here like any other.`
+    : `${which}, and left out. Each comparison uses only the ${unit}s that both sides have whole.`;
+}

@@ -1,0 +1,47 @@
+import type { Arm, Period } from "./matrix";
+import type { RunOutcome } from "./outcome";
+import type { Estimate } from "./statistics";
+
+export interface RunReport extends RunOutcome, Omit<Arm, "trader">, Period {
+  period: number;
+  repeat: number;
+  floor: string;
+  benchmarkReturnPct: number | null;
+  /** Faithfulness to the strategy, from 1 to 5, in a model's opinion. */
+  modelJudgedScore: number | null;
+  cyclesJudged: number;
+}
+
+const COUNTS = [
+  "cyclesCompleted",
+  "cyclesFailed",
+  "figuresQuoted",
+  "figuresFound",
+  "riskLimitsHit",
+  "cycleLimitsHit",
+  "cyclesJudged",
+] as const;
+
+/** Over every run, marked or not: failing is behaviour too. */
+type Conduct = Pick<RunReport, (typeof COUNTS)[number] | "modelJudgedScore"> & { runs: number; markedRuns: number };
+
+/** Of some of an experiment's arms. The three means rest on the same samples. */
+export interface Summary extends Conduct {
+  seats: number[];
+  netReturnPct: Estimate;
+  returnPct: number | null;
+  costPerRunUsd: number | null;
+}
+
+export function summarise(runs: RunReport[]): Conduct {
+  const total = (of: (run: RunReport) => number): number => runs.reduce((sum, run) => sum + of(run), 0);
+  const totals = COUNTS.map((count) => [count, total((run) => run[count])]);
+  const counts = Object.fromEntries(totals) as Record<(typeof COUNTS)[number], number>;
+  const points = total((run) => (run.modelJudgedScore ?? 0) * run.cyclesJudged);
+  return {
+    runs: runs.length,
+    markedRuns: runs.filter(({ mark }) => mark).length,
+    ...counts,
+    modelJudgedScore: counts.cyclesJudged > 0 ? points / counts.cyclesJudged : null,
+  };
+}

@@ -1,0 +1,100 @@
+import { mean } from "simple-statistics";
+import { counted } from "@/lib/domain/spelling";
+import type { Design, Group, Kind } from "./design";
+import { type Estimate, estimate, MIN_SAMPLES } from "./statistics";
+
+/** One run's result, in percent. Periods and repeats count from 1. */
+export interface Observation {
+  seat: number;
+  period: number;
+  repeat: number;
+  value: number;
+}
+
+/** The mean of some seats in each unit of the design; undefined where a run that it needs is missing. */
+export type Sampler = (seats: number[]) => (number | undefined)[];
+
+/** The estimate is of `a` less `b`, and `a` is whichever came out ahead. */
+export interface Comparison extends Estimate {
+  kind: Kind;
+  a: string;
+  b: string;
+  verdict: "different" | "not distinguishable" | "too few runs";
+  sentence: string;
+}
+
+function upTo(count: number): number[] {
+  return Array.from({ length: count }, (_, index) => index + 1);
+}
+
+function present(values: (number | undefined)[]): number[] {
+  return values.filter((value) => value !== undefined);
+}
+
+/** A mean over some of the cells would be of another mix of personas or periods, and no longer comparable. */
+function meanOfAll(values: (number | undefined)[]): number | undefined {
+  return values.includes(undefined) ? undefined : mean(values as number[]);
+}
+
+export function samplerOf({ unit, periods, repeats, rules }: Design, observations: Observation[]): Sampler {
+  const values = new Map(observations.map(({ seat, period, repeat, value }) => [`${seat} ${period} ${repeat}`, value]));
+  const run = (seat: number, period: number, repeat: number): number | undefined =>
+    values.get(`${seat} ${period} ${rules.includes(seat) ? 1 : repeat}`);
+  const inPeriod = (seat: number, period: number): number | undefined => {
+    const found = present(upTo(repeats).map((repeat) => run(seat, period, repeat)));
+    return found.length > 0 ? mean(found) : undefined;
+  };
+  const inRepeat = (seat: number, repeat: number): number | undefined =>
+    meanOfAll(upTo(periods).map((period) => run(seat, period, repeat)));
+  const [count, sample] = unit === "period" ? [periods, inPeriod] : [repeats, inRepeat];
+  return (seats) => upTo(count).map((index) => meanOfAll(seats.map((seat) => sample(seat, index))));
+}
+
+/** An ordinary 95% interval. In the repeats of a period, a rule is one fixed number. */
+export function meanOf({ unit, rules }: Design, sampler: Sampler, seats: number[]): Estimate {
+  const isFixed = unit === "repeat" && seats.every((seat) => rules.includes(seat));
+  return estimate(present(sampler(seats)).slice(0, isFixed ? 1 : undefined));
+}
+
+/** Enough places to show which side of zero it is on. */
+function points(value: number): string {
+  return Math.abs(value) >= 0.005 || value === 0 ? value.toFixed(2) : Number(value.toPrecision(1)).toString();
+}
+
+function judge(a: string, b: string, found: Estimate, { unit }: Design): Pick<Comparison, "verdict" | "sentence"> {
+  const { mean: lead, interval, samples } = found;
+  if (lead === null) {
+    return { verdict: "too few runs", sentence: `${a} and ${b} have no complete ${unit} in common: too few runs.` };
+  }
+  const opening = lead === 0 ? `${a} tied with ${b}` : `${a} beat ${b} by ${points(lead)} points`;
+  if (interval) {
+    const verdict = interval.low > 0 ? "different" : "not distinguishable";
+    const ending = verdict === "different" ? "more than luck explains" : verdict;
+    const range = `95% interval ${points(interval.low)} to ${points(interval.high)}`;
+    return { verdict, sentence: `${opening}, ${range}: ${ending}.` };
+  }
+  if (samples < MIN_SAMPLES) {
+    return { verdict: "too few runs", sentence: `${opening} over ${counted(samples, unit)}: too few runs to tell.` };
+  }
+  if (unit === "period") {
+    return { verdict: "not distinguishable", sentence: `${opening} in every period alike: not distinguishable.` };
+  }
+  return { verdict: "too few runs", sentence: `${opening} in every repeat alike, so they count as one: too few runs.` };
+}
+
+function compare(design: Design, sampler: Sampler, [first, second]: [Group, Group]): Comparison {
+  const theirs = sampler(second.seats);
+  const gaps = sampler(first.seats).flatMap((own, index) => {
+    const other = theirs[index];
+    return own === undefined || other === undefined ? [] : [own - other];
+  });
+  const isBehind = gaps.length > 0 && mean(gaps) < 0;
+  const [a, b] = isBehind ? [second.name, first.name] : [first.name, second.name];
+  const found = estimate(isBehind ? gaps.map((gap) => -gap) : gaps, design.pairs.length);
+  return { kind: second.kind, a, b, ...found, ...judge(a, b, found, design) };
+}
+
+/** Paired differences, with intervals that hold for all of the design's comparisons at once. */
+export function comparisonsOf(design: Design, sampler: Sampler): Comparison[] {
+  return design.pairs.map((pair) => compare(design, sampler, pair));
+}

@@ -1,0 +1,176 @@
+import { expect, test } from "vitest";
+import { db } from "@/lib/db/client";
+import { advanceExperiment } from "@/lib/experiments/advance";
+import { cancelExperiment, startExperiment, stopExperiment } from "@/lib/experiments/control";
+import { setExperimentBudget } from "@/lib/experiments/experiments";
+import { stopFloor } from "@/lib/floor/control";
+import { listFloors } from "@/lib/floor/reports/report";
+import { callTool, type Script } from "../../fakes/models";
+import { useDatabase } from "../../support/database";
+import { eventually, useWorker } from "../../support/engine";
+import { useFakeModels } from "../../support/fake-models";
+import { anExperiment, free, playOut, reportOf, statusOf } from "./support";
+
+const isJudge = ({ system }) => system.startsWith("You judge");
+
+/** Model a buys at a price that it has looked up and quotes, beside a figure that it made up. Model b does nothing. */
+const trade: Script = ({ model, step, results }) => {
+  if (model !== "a" || step > 1) return "Done.";
+  if (step === 0) return callTool("lookup_share_price", { symbol: "AAPL" });
+  const rationale = `At ${/\$[\d.]+\d/.exec(results[0]!.text)?.[0]}, with margins of 87.65%.`;
+  return callTool("buy_shares", { symbol: "AAPL", amountUsd: 5000, rationale });
+};
+
+useDatabase();
+useWorker();
+const fake = await useFakeModels(trade);
+
+const floorsOf = ({ id }) => db().floor.findMany({ where: { id: { startsWith: id } } });
+const paid = (id) => ({ model: `local/${id}`, price: { input: 0, output: 1000 } });
+/** Ten cents a call, which holds eleven. */
+const tenCents = (reply) => ({ ...reply, usage: { output: 100 } });
+const floor = {
+  market: { source: "simulated", seed: 1 },
+  from: "2025-03-03",
+  to: "2025-03-10",
+  symbols: ["AAPL"],
+  limits: { maxOutputTokens: 110 },
+};
+
+test("runs the matrix on unlisted floors, each rule once a period, and checks the figures quoted", async () => {
+  const prompts = ["plain", { name: "careful", text: "Think twice." }];
+  const experiment = await anExperiment({ prompts, repeats: 2 });
+  const report = await playOut(experiment);
+
+  expect(report).toMatchObject({ status: "finished", unit: "period", progress: { runs: 27, runsDone: 27 } });
+  expect(report.promptVersions).toHaveLength(1);
+  expect(report.runs.filter(({ model }) => model === "rule/equal-weight")).toHaveLength(3);
+  expect(report.comparisons.map(({ kind, samples }) => `${kind} ${samples}`)).toEqual([
+    "model 3",
+    "prompt 3",
+    "baseline 3",
+    "baseline 3",
+  ]);
+  expect(report.groups[0]).toMatchObject({ name: "local/a", runs: 12, figuresQuoted: 24, figuresFound: 12 });
+  expect(report.runs[0]?.unfound).toMatchObject([{ figure: "87.65%" }]);
+  expect(await listFloors()).toEqual([]);
+
+  const openings = fake.requests.filter(({ step }) => step === 0);
+  expect(openings.filter(({ system }) => system.endsWith("Think twice."))).toHaveLength(12);
+  expect(openings.filter(({ system }) => /careful|plain|local\//.test(system.split("\n")[0]!))).toEqual([]);
+});
+
+test("counts the limits that a trader runs into", async () => {
+  fake.script = ({ tools, step }) =>
+    tools.length > 0 ? callTool("buy_shares", { symbol: "AAPL", amountUsd: 5000 + step, rationale: "All in." }) : "No.";
+  const limits = { maxPositionPct: 10, maxTurns: 3 };
+  const report = await playOut(await anExperiment({ floor: { ...floor, to: floor.from, limits }, periods: 1 }));
+  expect(report.runs[0]).toMatchObject({ riskLimitsHit: 2, cycleLimitsHit: 1, mark: null });
+});
+
+test("a run with a failed cycle is marked, and is in no mean unless asked for", async () => {
+  fake.script = (asked) =>
+    asked.model === "b" && asked.prompt.includes("March 4") ? { raw: { status: 400, body: {} } } : trade(asked);
+  const experiment = await anExperiment();
+  const report = await playOut(experiment);
+
+  expect(report.runs.filter(({ mark }) => mark)).toMatchObject([
+    { model: "local/b", period: 2, mark: "1 of 1 cycle failed" },
+  ]);
+  expect(report.marked).toEqual({ runs: 1, included: false });
+  expect(report.groups.map(({ netReturnPct }) => netReturnPct.samples)).toEqual([3, 2, 3]);
+  expect(report.comparisons[0]).toMatchObject({ samples: 2, verdict: "too few runs" });
+  expect((await reportOf(experiment, true)).comparisons[0]?.samples).toBe(3);
+});
+
+test("all runs share one cap, and go on from where they were when it is raised", async () => {
+  fake.script = () => tenCents({ text: "Done." });
+  const experiment = await anExperiment({ floor, periods: 6, models: [paid("a")], budget: { usdTotal: 0.35 } });
+  const held = await playOut(experiment);
+
+  expect(held).toMatchObject({ status: "stopped", spentUsd: "0.3" });
+  expect(held.holdReason).toContain(`for experiment ${experiment.name} is reached`);
+  expect((await floorsOf(experiment)).filter(({ status }) => status === "running")).toEqual([]);
+
+  await setExperimentBudget(experiment.name, { usdTotal: 1 });
+  const report = await playOut(experiment);
+  expect(report).toMatchObject({ status: "finished", spentUsd: "0.6", marked: { runs: 0 } });
+  expect(fake.requests).toHaveLength(6);
+  // Ten cents is a thousandth of a point of $10,000.
+  expect(report.runs[0]).toMatchObject({ returnPct: 0, modelCostUsd: "0.1", netReturnPct: -0.001 });
+});
+
+test("a daily cap lifts by itself, and a floor's default caps do not apply", async () => {
+  fake.script = () => ({ text: "Done.", usage: { output: 6000 } });
+  const dear = { ...floor, to: "2025-03-04", limits: { maxOutputTokens: 6000 } };
+  const budget = { usdTotal: 15, usdPerDay: 7 };
+  const experiment = await anExperiment({ floor: dear, periods: 1, models: [paid("a")], budget });
+  expect(await playOut(experiment)).toMatchObject({ status: "stopped", spentUsd: "6" });
+  expect(await db().experiment.count({ where: { id: experiment.id, resumeAt: { gt: new Date() } } })).toBe(1);
+
+  await db().spend.deleteMany({ where: { period: { not: "total" } } });
+  await db().experiment.update({ where: { id: experiment.id }, data: { resumeAt: new Date(0) } });
+  await eventually(() => statusOf(experiment)).toBe("finished");
+  expect((await reportOf(experiment)).spentUsd).toBe("12");
+});
+
+test("plays four floors at a time however many workers drive it, and stops when told", async () => {
+  fake.script = () => ({ hang: true });
+  const experiment = await anExperiment({ floor, periods: 6, models: [free("a")] });
+  const statuses = async () => (await floorsOf(experiment)).map(({ status }) => status);
+  await startExperiment(experiment.name);
+  await Promise.all([1, 2, 3].map(() => advanceExperiment(experiment.id)));
+  await eventually(() => fake.requests.length).toBe(4);
+  expect(await statuses()).toEqual(Array(4).fill("running"));
+
+  await stopExperiment(experiment.name);
+  expect(await statuses()).toEqual(Array(4).fill("stopped"));
+
+  await startExperiment(experiment.name);
+  await stopFloor((await floorsOf(experiment))[0]!.name);
+  await eventually(() => statusOf(experiment)).toBe("stopped");
+  expect(await statuses()).toEqual(Array(4).fill("stopped"));
+
+  await cancelExperiment(experiment.name);
+  expect(await statuses()).toEqual(Array(4).fill("finished"));
+  expect(await reportOf(experiment)).toMatchObject({ status: "cancelled", runs: [], playing: [] });
+  expect(await startExperiment(experiment.name)).toMatchObject({ refusal: { code: "finished" } });
+});
+
+test("the judge scores a sample of cycles on the same budget, without learning the model", async () => {
+  fake.script = (asked) =>
+    isJudge(asked)
+      ? callTool("submit", { reason: "So it seems.", score: asked.prompt.includes("buy $") ? 2 : 5 })
+      : trade(asked);
+  const judge = { model: "local/judge", price: { input: 1, output: 1 }, cyclesPerRun: 2 };
+  const settings = { floor: { ...floor, to: "2025-03-05", cash: 20_000 }, periods: 1, judge, budget: { usdTotal: 0 } };
+  const experiment = await anExperiment(settings);
+  expect(await playOut(experiment)).toMatchObject({ status: "stopped", progress: { runsDone: 3, judgementsLeft: 4 } });
+
+  await setExperimentBudget(experiment.name, { usdTotal: 1 });
+  const report = await playOut(experiment);
+  expect(report.groups).toMatchObject([
+    { name: "local/a", modelJudgedScore: 2, cyclesJudged: 2 },
+    { name: "local/b", modelJudgedScore: 5, cyclesJudged: 2 },
+    { name: "rule/equal-weight", modelJudgedScore: null },
+  ]);
+  expect(Number(report.spentUsd)).toBeGreaterThan(0);
+  expect(report.runs.map(({ modelCostUsd }) => modelCostUsd)).toEqual(["0", "0", "0"]);
+  const asked = fake.requests.filter(isJudge);
+  expect(asked).toHaveLength(4);
+  expect(asked.filter(({ prompt }) => prompt.includes("local/"))).toEqual([]);
+});
+
+test("a judge's call is dropped on pause, and a dead worker's cycle is judged again", async () => {
+  fake.script = (asked) => (isJudge(asked) ? { hang: true } : "Done.");
+  const experiment = await anExperiment({ models: [free("a")], periods: 1, judge: { ...free("j"), cyclesPerRun: 1 } });
+  const where = { experimentId: experiment.id };
+  await startExperiment(experiment.name);
+  await eventually(() => fake.requests.filter(isJudge).length).toBe(1);
+  await stopExperiment(experiment.name);
+  await eventually(() => db().judgement.count({ where: { ...where, workerId: null } })).toBe(1);
+
+  await db().judgement.updateMany({ where, data: { workerId: 1 } });
+  fake.script = () => callTool("submit", { reason: "Patient.", score: 4 });
+  expect((await playOut(experiment)).runs[0]?.modelJudgedScore).toBe(4);
+});
