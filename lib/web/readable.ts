@@ -7,14 +7,15 @@ import { ok, type Result, refuse } from "@/lib/domain/result";
 interface Scan {
   title: string;
   text: string;
-  /** The sum of all nodes' depths, which is about what Readability's time grows with. */
+  /** The sum of all nodes' depths, with long texts counted as many, which is about what Readability's time grows with. */
   weight: number;
 }
 
 /** Browsers stop nesting here too. */
 const MAX_DEPTH = 512;
 /** Readability cannot be interrupted, so a heavier page is given whole, less its menus, rather than as an article. */
-const MAX_ARTICLE_WEIGHT = 40_000;
+const MAX_ARTICLE_WEIGHT = 60_000;
+const ELEMENT_WEIGHT = 10;
 const SLICE_CHARS = 16_384;
 
 const UNREAD = /^(script|style|noscript|template|svg|iframe|nav|footer|select|button|title)$/;
@@ -34,13 +35,13 @@ async function scan(html: string, signal: AbortSignal): Promise<Result<Scan>> {
     onopentag(name, attributes): void {
       depth += 1;
       deepest = Math.max(deepest, depth);
-      weight += depth;
+      weight += depth + ELEMENT_WEIGHT + Object.keys(attributes).length;
       if (unread) return;
       if (UNREAD.test(name) || isHidden(attributes)) unread = { name, depth };
       else if (BLOCK.test(name)) parts.push(name === "li" ? "\n- " : "\n");
     },
     ontext(text): void {
-      weight += depth;
+      weight += (depth + 1) * (1 + text.length / (unread ? 1000 : 50));
       if (!unread) parts.push(text.replace(/\s+/g, " "));
       else if (unread.name === "title") title += text;
     },

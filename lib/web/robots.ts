@@ -5,6 +5,8 @@ import { discard, open, ROBOT_NAME, readUpTo } from "./download";
 
 /** RFC 9309 asks that this much be read. */
 const MAX_BYTES = 512 * 1024;
+/** Wildcards can make matching take a step for each pair of characters, all in one go. */
+const MAX_MATCHING_STEPS = 1e8;
 
 const files = new LRUCache<string, string>({
   max: 500,
@@ -36,6 +38,8 @@ export async function askRobots(url: URL, signal: AbortSignal): Promise<Result<v
     rules = file.value;
     files.set(address, rules);
   }
+  if (rules.length * url.href.length > MAX_MATCHING_STEPS)
+    return refuse("robots", "That address is too long to check against so large a robots.txt; try another.");
   if (robotsParser(address, rules).isAllowed(url.href, ROBOT_NAME)) return ok(undefined);
   return refuse("robots", "The site's robots.txt does not allow reading that page; try another.");
 }

@@ -75,6 +75,7 @@ test("robots.txt is honoured, after a redirect too", async () => {
 test.each([
   ["robots.txt answered 503", { "/robots.txt": send("", {}, 503) }],
   ["answered 404", {}],
+  ["too long to check", { "/robots.txt": send("Disallow: /*a\n".repeat(9000)), "/": redirect(`/${"a".repeat(1500)}`) }],
   ["redirects more than 5 times", { "/": redirect("/") }],
   ["Only http(s) addresses", { "/": redirect("data:text/html,hello") }],
   ["PDFs cannot be read", { "/": send("%PDF", { "content-type": "application/pdf" }) }],
