@@ -7,7 +7,7 @@ import { ok, type Result, refuse } from "@/lib/domain/result";
 interface Scan {
   title: string;
   text: string;
-  /** The sum of all nodes' depths, with long texts counted as many, which is about what Readability's time grows with. */
+  /** About what Readability's time grows with: nodes, the length of texts and, steeply, depth. */
   weight: number;
 }
 
@@ -35,7 +35,7 @@ async function scan(html: string, signal: AbortSignal): Promise<Result<Scan>> {
     onopentag(name, attributes): void {
       depth += 1;
       deepest = Math.max(deepest, depth);
-      weight += depth + ELEMENT_WEIGHT + Object.keys(attributes).length;
+      weight += ELEMENT_WEIGHT + Object.keys(attributes).length + depth * (1 + depth / 16);
       if (unread) return;
       if (UNREAD.test(name) || isHidden(attributes)) unread = { name, depth };
       else if (BLOCK.test(name)) parts.push(name === "li" ? "\n- " : "\n");
