@@ -1,5 +1,6 @@
 import { db } from "@/lib/db/client";
-import type { LogKind, LogLine } from "@/lib/db/generated/client";
+import { exactly } from "@/lib/db/exactly";
+import type { LogKind, LogLine, Prisma } from "@/lib/db/generated/client";
 
 export type LineScope = { floorId: string } | { traceId: string } | { traderId: string };
 
@@ -21,19 +22,26 @@ function toLine({ id, traderId, traceId, spanId, kind, text, isError, at }: LogL
   return { id: Number(id), traderId, traceId, spanId, kind, text, isError, at: at.toISOString() };
 }
 
+function inOrder(
+  scope: LineScope,
+  order: "asc" | "desc",
+  id?: Prisma.BigIntFilter,
+): Pick<Prisma.LogLineFindManyArgs, "where" | "orderBy"> {
+  const [[column, owner]] = Object.entries(scope) as [[string, string]];
+  return { where: { [column]: exactly(owner), id }, orderBy: [{ [column]: order }, { id: order }] };
+}
+
 export async function linesAfter(scope: LineScope, after: number): Promise<Line[]> {
-  const where = { ...scope, id: { gt: after } };
-  return (await db().logLine.findMany({ where, orderBy: { id: "asc" }, take: LINES_PER_READ })).map(toLine);
+  return (await db().logLine.findMany({ ...inOrder(scope, "asc", { gt: after }), take: LINES_PER_READ })).map(toLine);
 }
 
 /** The last `take` lines that are no newer than `upTo`, oldest first. */
 export async function linesUpTo(scope: LineScope, upTo: number, take: number): Promise<Line[]> {
-  const where = { ...scope, id: { lte: upTo } };
-  return (await db().logLine.findMany({ where, orderBy: { id: "desc" }, take })).map(toLine).reverse();
+  return (await db().logLine.findMany({ ...inOrder(scope, "desc", { lte: upTo }), take })).map(toLine).reverse();
 }
 
 /** The id of the newest line, or of the one `skip` before it; 0 if there is none. */
 export async function lastLineId(scope: LineScope, skip = 0): Promise<number> {
-  const line = await db().logLine.findFirst({ where: scope, orderBy: { id: "desc" }, skip, select: { id: true } });
+  const line = await db().logLine.findFirst({ ...inOrder(scope, "desc"), skip, select: { id: true } });
   return Number(line?.id ?? 0);
 }

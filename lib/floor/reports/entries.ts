@@ -39,7 +39,7 @@ export function entryView(entry: LedgerEntry): EntryView {
   };
 }
 
-/** Newest first. Prisma would read every entry to find the last few of each account. */
+/** Newest first. Prisma would read every entry to find the last few of each account; `exactly` explains the range. */
 export function latestEntries(accountIds: string[], each: number): Promise<LedgerEntry[]> {
   return db().$queryRaw`
     SELECT entry.* FROM unnest(${accountIds}::text[]) AS account(id), LATERAL (

@@ -1,4 +1,5 @@
 import { db } from "@/lib/db/client";
+import { exactly } from "@/lib/db/exactly";
 import type { Cycle, Delivery, Notification, Order, StrategyVersion } from "@/lib/db/generated/client";
 import { describeOrder } from "@/lib/domain/sentences";
 import type { OrderRecord } from "../books";
@@ -44,8 +45,8 @@ export async function restingOrdersOf(accountId: string): Promise<OrderView[]> {
 }
 
 export async function ledgerOf(accountId: string, before?: number): Promise<Page<EntryView>> {
-  const where = { accountId, id: { lt: before } };
-  const entries = await db().ledgerEntry.findMany({ where, orderBy: { id: "desc" }, take });
+  const where = { accountId: exactly(accountId), id: { lt: before } };
+  const entries = await db().ledgerEntry.findMany({ where, orderBy: [{ accountId: "desc" }, { id: "desc" }], take });
   return pageOf(entries.map(entryView), ({ id }) => id);
 }
 
