@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import AxeBuilder from "@axe-core/playwright";
-import pg from "pg";
+
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { withSession } from "@/lib/db/session";
 import { useBrowser } from "@/tests/support/browser";
 import { type Product, startProduct } from "@/tests/support/product";
 
@@ -11,8 +12,12 @@ const NAMES = ["Warren", "George", "Ray", "Kathy"];
 const browser = useBrowser();
 let product: Product;
 
+const query = (sql, values?) => withSession(product.databaseUrl, (client) => client.query(sql, values));
+
 beforeAll(async () => {
   product = await startProduct();
+  // The tests wait for rounds, so let them come sooner.
+  await query(`UPDATE "Floor" SET settings = settings || '{"paceSeconds": 1}'`);
 });
 afterAll(() => product?.stop());
 
@@ -119,10 +124,7 @@ test("after the connection is cut, the screen says so, and then has every line o
   await expect.poll(async () => (await lineIds(log)).at(-1), WAIT).toBeGreaterThan(before.at(-1));
 
   const shown = await lineIds(log);
-  const database = new pg.Client(product.databaseUrl);
-  await database.connect();
-  onTestFinished(() => database.end());
-  const stored = await database.query(
+  const stored = await query(
     `SELECT line.id::int FROM "LogLine" line JOIN "Trader" trader ON trader.id = "traderId"
      WHERE trader.name = 'Ray' AND line.id BETWEEN $1 AND $2 ORDER BY line.id`,
     [shown[0], shown.at(-1)],
@@ -155,10 +157,13 @@ test("Stop asks a visitor to sign in and then stops the floor, and Start sets it
 
 test("under another host's name nothing can be read until the sign-in link is opened", async () => {
   const headers = { "x-forwarded-host": "floor.example" };
-  for (const path of ["/", "/floors/demo?_rsc=1", "/api/floors/demo", "/api/floors/demo/events", "/api/health"]) {
-    const response = await fetch(product.url + path, { headers: { ...headers, rsc: "1" }, redirect: "manual" });
-    expect(response.status).toBe(path.startsWith("/api") ? 401 : 307);
+  for (const path of ["/api/floors/demo", "/api/floors/demo/events", "/api/health"]) {
+    expect((await fetch(product.url + path, { headers })).status).toBe(401);
   }
+  const payload = async (extra) =>
+    (await fetch(`${product.url}/floors/demo`, { headers: { ...extra, rsc: "1" } })).text();
+  expect(await payload({})).toContain("Warren");
+  expect(await payload(headers)).not.toContain("Warren");
   const { page } = await open(`${product.url}/floors/demo`, { extraHTTPHeaders: headers });
   await page.getByRole("heading", { name: "Sign in" }).waitFor();
   expect(await violations(page)).toEqual([]);
@@ -182,7 +187,10 @@ test.each([
   await page.getByRole("link", { name: "Ray", exact: true }).click();
   await page.getByRole("button", { name: "Books agree" }).waitFor();
   await check();
-  await page.getByRole("link", { name: "Round 1", exact: true }).click();
+  await page
+    .getByRole("link", { name: /^Round \d+$/ })
+    .last()
+    .click();
   await page.getByRole("tree").waitFor();
   await check();
   expect(errors).toEqual([]);
