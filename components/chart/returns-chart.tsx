@@ -131,7 +131,7 @@ export const ReturnsChart = memo(function ReturnsChart({ curves, series, focusId
       margin={{ top: 8, right: 32, bottom: 0, left: 0 }}
       aria-label="Returns over time"
     >
-      <CartesianGrid vertical={false} stroke="var(--color-line)" />
+      <CartesianGrid vertical={false} syncWithTicks stroke="var(--color-line)" />
       <XAxis
         dataKey="x"
         type="number"

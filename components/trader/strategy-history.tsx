@@ -16,7 +16,7 @@ export function Diff({ before, after }: { before: string; after: string }): Reac
   ];
   return parts.map(({ value, added, removed }, place) => {
     const Tag = added ? "ins" : removed ? "del" : "span";
-    const look = added ? "bg-gain/10 text-gain no-underline" : removed ? "bg-loss/10 text-loss" : "";
+    const look = added ? "bg-gain/10 text-gain no-underline" : removed ? "mr-1 bg-loss/10 text-loss" : "";
     return (
       // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a diff never change places.
       <Tag key={place} className={`rounded-xs ${look}`}>

@@ -32,7 +32,7 @@ export interface Feed {
 
 const RECENT_LINES = 2 * LINES_PER_READ;
 /** Also catches what no trigger announces, such as the market's close or a worker's death. */
-export const HEARTBEAT_MS = 5000;
+const HEARTBEAT_MS = 5000;
 const LINES_REST_MS = 20;
 const STATE_REST_MS = 100;
 
