@@ -1,7 +1,10 @@
 "use client";
 
+import { Settings2 } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { cost, date, dateTime, duration, money, shortDate, time } from "@/components/format";
+import { adminPath } from "@/components/paths";
+import { ButtonLink } from "@/components/ui/button";
 import { Meter } from "@/components/ui/figures";
 import { Notice } from "@/components/ui/notice";
 import { useAction } from "@/components/use-action";
@@ -113,6 +116,14 @@ export function FloorBar({
         </dl>
         <div className="flex items-center gap-2">
           {floor.simulated && !spend && <GoLive />}
+          <ButtonLink
+            href={adminPath(floor.name)}
+            aria-label="Floor settings"
+            title="Floor settings"
+            className="max-sm:hidden"
+          >
+            <Settings2 />
+          </ButtonLink>
           <FloorControls floor={floor} action={action} />
         </div>
       </div>

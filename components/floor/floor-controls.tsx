@@ -1,10 +1,10 @@
 "use client";
 
-import { Play, Settings2, Square, StepForward } from "lucide-react";
+import { Play, Square, StepForward } from "lucide-react";
 import type { ReactNode } from "react";
 import { money } from "@/components/format";
-import { adminPath, floorPath } from "@/components/paths";
-import { Button, ButtonLink } from "@/components/ui/button";
+import { floorPath } from "@/components/paths";
+import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
 import type { Action } from "@/components/use-action";
@@ -32,9 +32,6 @@ export function FloorControls({ floor, action }: { floor: FloorView; action: Act
   );
   return (
     <>
-      <ButtonLink href={adminPath(name)} aria-label="Floor settings" title="Floor settings" className="max-sm:hidden">
-        <Settings2 />
-      </ButtonLink>
       {status !== "finished" && (
         <Button title="Run one round now" onClick={() => send("run")}>
           <StepForward /> <span className="max-sm:sr-only">Run now</span>

@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import { Brain } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { EntityNotes } from "@/components/admin/entity-notes";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Field, Select } from "@/components/ui/field";
 import type { Graph } from "@/lib/memory/graph";
@@ -26,7 +27,13 @@ function layOut({ entities, relations }: Graph, centre: string): Map<string, { x
   return places;
 }
 
-export function MemoryGraph({ graph, colour }: { graph: Graph; colour: string }): ReactNode {
+interface MemoryGraphProps {
+  accountId: string;
+  graph: Graph;
+  colour: string;
+}
+
+export function MemoryGraph({ accountId, graph, colour }: MemoryGraphProps): ReactNode {
   const [chosen, setChosen] = useState<string>();
   const entity = graph.entities.find(({ name }) => name === chosen) ?? graph.entities[0];
   if (!entity) {
@@ -94,18 +101,7 @@ export function MemoryGraph({ graph, colour }: { graph: Graph; colour: string })
             ))}
           </Select>
         </Field>
-        <ul aria-label="Observations" className="list-disc space-y-1 pl-4 text-soft marker:text-edge">
-          {entity.observations.map((text) => (
-            <li key={text}>{text}</li>
-          ))}
-        </ul>
-        <ul aria-label="Relations" className="space-y-1 border-t pt-3 text-xs empty:hidden">
-          {own.map((relation) => (
-            <li key={JSON.stringify(relation)}>
-              {relation.from} <span className="text-muted">{relation.relationType}</span> {relation.to}
-            </li>
-          ))}
-        </ul>
+        <EntityNotes accountId={accountId} entity={entity} relations={own} />
       </div>
     </div>
   );

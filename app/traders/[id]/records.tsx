@@ -77,7 +77,9 @@ async function load(tab: Tab, { account, report }: Standing, before?: number): P
     case "strategy":
       return paged(await strategiesOf(traderId, before), StrategyHistory);
     case "memory":
-      return { content: <MemoryGraph graph={await readGraph(id)} colour={seatColour(account.trader.seat)} /> };
+      return {
+        content: <MemoryGraph accountId={id} graph={await readGraph(id)} colour={seatColour(account.trader.seat)} />,
+      };
     case "pushes":
       return paged(await pushesOf(traderId, before), PushesTable);
     case "reliability":
