@@ -33,9 +33,9 @@ const look = durable({
 const scout = { name: "Scout", instructions: "You scout.", model, tools: [look] };
 
 const workflow = defineWorkflow("trial", async (steps) => {
-  const { body, limits, waitOut } = bodies.get(steps.workflowId);
+  const { body, limits, ...given } = bodies.get(steps.workflowId);
   const options = { traceId: steps.workflowId, name: "Trial", startedAt: new Date(), payers: [], urgent: false };
-  const run = Run.start(steps, { ...options, limits: { ...LIMITS, ...limits }, waitOut });
+  const run = Run.start(steps, { ...options, limits: { ...LIMITS, ...limits }, ...given });
   const result = await body(run);
   run.end({});
   await flushTraces();
@@ -153,6 +153,31 @@ describe("a run", () => {
     expect((await trial({ body })).result).toEqual({ ok: true, value: { score: 7 } });
     expect(fake.requests).toHaveLength(3);
     expect(fake.requests[2]!.results[0]!.text).toMatch(/expected number.*score/s);
+  });
+
+  test("can start child workflows, which run side by side in its trace", async () => {
+    const waiting = [];
+    // Nobody is answered until all three have asked.
+    fake.script = ({ prompt }) =>
+      new Promise((resolve) => {
+        if (waiting.push(() => resolve(prompt)) === 3) for (const answer of waiting) answer();
+      });
+    const body = async (run) => {
+      const { traceId } = run.options;
+      const children = [];
+      for (const topic of ["a", "b", "c"]) {
+        const workflowID = `${traceId}-${topic}`;
+        bodies.set(workflowID, { body: (child) => runAgent(child, scout, topic), traceId, parentSpanId: run.spanId });
+        children.push(await DBOS.startWorkflow(workflow, { workflowID })());
+      }
+      const answers = [];
+      for (const child of children) answers.push((await child.getResult()).result.value);
+      return answers;
+    };
+    const { result, spans } = await trial({ body });
+    expect(result).toEqual(["a", "b", "c"]);
+    expect(spans).toHaveLength(10);
+    expect(spans.filter((span) => span.parentId === "0")).toHaveLength(3);
   });
 
   test("once suspended and resumed, repeats only the call that failed, and leaves the same trace", async () => {

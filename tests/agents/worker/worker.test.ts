@@ -92,6 +92,15 @@ test("a worker for one floor runs no other", async () => {
   await Promise.all([stopFloor(other.name), stopFloor(live.name)]);
 });
 
+test("other workers leave a floor to the worker that has it to itself", async () => {
+  const floor = await aFloor({ to: "2025-03-10" });
+  await spawnWorker();
+  await aWorker({ onlyFloorId: floor.id });
+  await play(floor);
+  const own = (await workerStatus()).workers.find((worker) => worker.onlyFloorId)!;
+  expect((await cyclesOf(floor)).map((cycle) => cycle.workerId)).toEqual(Array(6).fill(`${own.id}`));
+});
+
 test("a frozen worker's cycle moves to a live one, and on waking it cannot act on the answer that it had", async () => {
   const frozen = await spawnWorker();
   const floor = await aFloor();
