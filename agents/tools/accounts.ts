@@ -1,21 +1,19 @@
 import { z } from "zod";
-import { describeHoldings, describeTransactions } from "@/lib/domain/account-summary";
+import { describeBalance, describeHoldings, describeTransactions } from "@/lib/domain/account-summary";
 import type { Side } from "@/lib/domain/fills";
 import { MAX_STRATEGY_CHARS } from "@/lib/domain/floor-spec";
 import { LIMIT_CODES } from "@/lib/domain/limits";
 import { formatUsd } from "@/lib/domain/money";
 import type { OrderInput } from "@/lib/domain/order-request";
-import { accountReport, balanceOf, currentBooks, latestEntries } from "@/lib/floor/briefing";
-import { cancelOrder } from "@/lib/floor/cancel-order";
-import type { Desk } from "@/lib/floor/desk";
-import { type OrderOutcome, placeOrder } from "@/lib/floor/place-order";
-import { changeStrategy, currentStrategy } from "@/lib/floor/strategy";
+import { accountReport } from "@/lib/floor/briefing";
+import type { Broker } from "@/lib/floor/broker";
+import type { OrderOutcome } from "@/lib/floor/place-order";
 import { plainLine, plainText } from "@/lib/system/plain-text";
 import { figure, symbol } from "./arguments";
 import { defineTool, replyWith, type Tool, type ToolReply, type ToolServer } from "./tool";
 
 export interface AccountScope {
-  desk: Desk;
+  broker: Broker;
 }
 
 const MAX_RATIONALE_CHARS = 1000;
@@ -34,15 +32,15 @@ export function orderIn(side: Side, input: z.output<typeof orderArguments>): Ord
   return { ...input, side, rationale: plainText(input.rationale, MAX_RATIONALE_CHARS) };
 }
 
-export function replyToOrder({ status, code, message, freeCash }: OrderOutcome): ToolReply {
+export function replyToOrder({ status, code, message, realMessage = message, freeCash }: OrderOutcome): ToolReply {
   if (status === "refused") {
     const verdict = LIMIT_CODES.some((limit) => limit === code)
       ? { name: `${code}`, passed: false, reason: message }
       : undefined;
-    return { text: message, isError: true, verdict, line: { kind: "account", text: `Refused: ${message}` } };
+    return { text: message, isError: true, verdict, line: { kind: "account", text: `Refused: ${realMessage}` } };
   }
   const verdict = status === "pending" ? { name: "approval", passed: false, reason: message } : undefined;
-  return { text: `${message}. Free cash: ${formatUsd(freeCash)}.`, verdict, line: { kind: "account", text: message } };
+  return { text: `${message}. Free cash: ${formatUsd(freeCash)}.`, verdict, line: { kind: "account", text: realMessage } };
 }
 
 function orderTool(side: Side, description: string): Tool<AccountScope> {
@@ -50,8 +48,8 @@ function orderTool(side: Side, description: string): Tool<AccountScope> {
     name: `${side}_shares`,
     description,
     input: orderArguments,
-    run: async (input, { desk }: AccountScope, call) =>
-      replyToOrder(await placeOrder(desk, orderIn(side, input), call)),
+    run: async (input, { broker }: AccountScope, call) =>
+      replyToOrder(await broker.place(orderIn(side, input), call)),
   });
 }
 
@@ -59,15 +57,15 @@ const getBalance = defineTool({
   name: "get_balance",
   description: "Your cash, value and return.",
   input: z.object({}),
-  run: async (_input, { desk }: AccountScope) => ({ text: balanceOf(await currentBooks(desk)) }),
+  run: async (_input, { broker }: AccountScope) => ({ text: describeBalance(await broker.facts()) }),
 });
 
 const getHoldings = defineTool({
   name: "get_holdings",
   description: "Your holdings and open orders.",
   input: z.object({}),
-  run: async (_input, { desk }: AccountScope) => ({
-    text: describeHoldings(await currentBooks(desk), HOLDINGS_LISTED),
+  run: async (_input, { broker }: AccountScope) => ({
+    text: describeHoldings(await broker.facts(), HOLDINGS_LISTED),
   }),
 });
 
@@ -75,8 +73,8 @@ const listTransactions = defineTool({
   name: "list_transactions",
   description: "Your latest transactions with their reasons, newest first.",
   input: z.object({ limit: z.coerce.number().int().min(1).max(30).default(10) }),
-  run: async ({ limit }, { desk }: AccountScope) => ({
-    text: describeTransactions(await latestEntries(desk.accountId, limit), 160),
+  run: async ({ limit }, { broker }: AccountScope) => ({
+    text: describeTransactions(await broker.entries(limit), 160),
   }),
 });
 
@@ -84,8 +82,8 @@ const cancel = defineTool({
   name: "cancel_order",
   description: "Cancel an open order, by its number.",
   input: z.object({ orderId: z.coerce.number().int().min(1).max(1e9) }),
-  async run({ orderId }, { desk }: AccountScope): Promise<ToolReply> {
-    const cancelled = await cancelOrder(desk, orderId);
+  async run({ orderId }, { broker }: AccountScope): Promise<ToolReply> {
+    const cancelled = await broker.cancel(orderId);
     if (!cancelled.ok) return replyWith(cancelled, String);
     return { text: `${cancelled.value}.`, line: { kind: "account", text: cancelled.value } };
   },
@@ -95,10 +93,10 @@ const change = defineTool({
   name: "change_strategy",
   description: "Replace your strategy for later cycles. Use it rarely.",
   input: z.object({ strategy: z.string().trim().min(1).max(MAX_STRATEGY_CHARS), reason: z.string().optional() }),
-  async run(input, { desk }: AccountScope, call): Promise<ToolReply> {
+  async run(input, { broker }: AccountScope, call): Promise<ToolReply> {
     const strategy = plainText(input.strategy, MAX_STRATEGY_CHARS);
     const reason = input.reason && plainLine(input.reason, MAX_RATIONALE_CHARS);
-    const changed = await changeStrategy(desk, { strategy, reason }, call);
+    const changed = await broker.changeStrategy({ strategy, reason }, call);
     if (!changed.ok) return replyWith(changed, String);
     const { pending, message } = changed.value;
     const verdict = pending ? { name: "approval", passed: false, reason: message } : undefined;
@@ -122,13 +120,13 @@ export const accountsServer: ToolServer<AccountScope> = {
       name: "account",
       uri: "accounts://report",
       description: "Value, cash, holdings, open orders and the latest transactions.",
-      read: ({ desk }) => accountReport(desk),
+      read: ({ broker }) => accountReport(broker),
     },
     {
       name: "strategy",
       uri: "accounts://strategy",
       description: "The current strategy.",
-      read: ({ desk }) => currentStrategy(desk.trader.id),
+      read: ({ broker }) => broker.strategy(),
     },
   ],
 };

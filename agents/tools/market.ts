@@ -13,6 +13,7 @@ import { defineTool, replyWith, type ToolReply, type ToolServer } from "./tool";
 export interface MarketScope {
   /** Read at each call: on a live floor it is a fresh view. */
   market: Market;
+  replay: boolean;
   /** What the screener looks through, if not the market's own list. */
   symbols?: string[];
 }
@@ -43,9 +44,10 @@ async function about<Value>(
   return replyWith(parsed.ok ? await read(parsed.value) : parsed, describe);
 }
 
-function describeQuote(quote: Quote, now: Date): string {
+function describeQuote(quote: Quote, { market, replay }: MarketScope): string {
   const price = `${quote.symbol} ${formatPrice(quote.price)}`;
-  if (isTradable(quote, now)) return price;
+  // A replay's round is always in market hours, even where its date is disguised as a holiday.
+  if (replay ? !quote.stale : isTradable(quote, market.now)) return price;
   return `${price}, last traded ${dayOf(quote.at)}${quote.stale ? " (stale)" : ""}; an order waits for the next price`;
 }
 
@@ -82,11 +84,11 @@ const lookUp = defineTool({
   name: "lookup_share_price",
   description: "A symbol's latest price.",
   input: z.object({ symbol }),
-  async run(input, { market }: MarketScope): Promise<ToolReply> {
+  async run(input, scope: MarketScope): Promise<ToolReply> {
     const reply = await about(
       input.symbol,
-      (ticker) => market.quote(ticker),
-      (quote) => describeQuote(quote, market.now),
+      (ticker) => scope.market.quote(ticker),
+      (quote) => describeQuote(quote, scope),
     );
     return reply.isError ? reply : { ...reply, line: { kind: "tool", text: `Price of ${reply.text}` } };
   },

@@ -10,6 +10,9 @@ import { describeEntry, describeOrder, formatPrice } from "./sentences";
 export interface AccountFacts extends Standing {
   positions: (Position & { symbol: string; stale: boolean })[];
   openOrders: (Order & { number: number })[];
+  /** Time-weighted, now and at its peak. */
+  growth: number;
+  peakGrowth: number;
 }
 
 function signedPct(fraction: number): string {
@@ -20,10 +23,10 @@ function firstOf(lines: string[], most: number): string[] {
   return lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
 }
 
-export function describeBalance(facts: Standing, growth: number): string {
+export function describeBalance(facts: AccountFacts): string {
   const free = freeCash(facts);
   const reserved = free < facts.book.cash ? ` (${formatUsd(free)} free of open orders)` : "";
-  return `Value ${formatUsd(bookValue(facts.book))}, return ${signedPct(growth - 1)}. Cash ${formatUsd(facts.book.cash)}${reserved}.`;
+  return `Value ${formatUsd(bookValue(facts.book))}, return ${signedPct(facts.growth - 1)}. Cash ${formatUsd(facts.book.cash)}${reserved}.`;
 }
 
 /** The largest holdings first, then the open orders. */
@@ -72,7 +75,7 @@ export function describeMandate({ limits, symbols }: Mandate, costs: Standing["c
       words.replace("#", `${limits[key]}`),
     ),
     ...(symbols ? [`only these may be bought: ${firstOf(symbols, 80).join(" ")}`] : []),
-    ...(limits.bannedSymbols ? [`banned: ${firstOf(limits.bannedSymbols, 40).join(" ")}`] : []),
+    ...(limits.bannedSymbols?.length ? [`banned: ${firstOf(limits.bannedSymbols, 40).join(" ")}`] : []),
   ];
   return `Limits: ${parts.join("; ")}.`;
 }

@@ -71,11 +71,7 @@ export function checkLimits(
   const { maxDrawdownPct, maxOrdersPerCycle, maxPositionPct, minCashPct, maxDailyTurnoverPct } = mandate.limits;
 
   if (!mayBuy(mandate, symbol)) {
-    const allowed = mandate.symbols?.filter((other) => mayBuy(mandate, other)).slice(0, 30);
-    return refuse(
-      "symbol_not_allowed",
-      `${symbol} may not be bought here; choose ${allowed?.join(", ") || "another symbol"}.`,
-    );
+    return refuse("symbol_not_allowed", `${symbol} may not be bought on this floor; your limits say what may.`);
   }
   if (maxDrawdownPct !== undefined && activity.drawdownPct > maxDrawdownPct) {
     const fall = `${activity.drawdownPct.toFixed(1)}% below its peak, past the ${maxDrawdownPct}% limit`;
@@ -95,7 +91,7 @@ export function checkLimits(
   const rule = {
     position_limit: `${symbol} may be at most ${maxPositionPct}% of the account`,
     cash_floor: `${minCashPct}% of the account must stay in cash`,
-    turnover_limit: `A day's orders may total ${maxDailyTurnoverPct}% of the account`,
+    turnover_limit: `One day's orders may total ${maxDailyTurnoverPct}% of the account`,
   }[code];
   const remedy = room > 0n ? `amountUsd ${toDecimal(room)} at most would work` : "no room is left";
   return refuse(code, `${rule}, and this order is for ${formatUsd(order.notional)}; ${remedy}.`);

@@ -94,8 +94,8 @@ function sizeSale(standing: Standing, request: OrderRequest, { marketPrice }: Fi
   if (quantity > free) {
     const held = positionIn(standing.book, symbol).quantity;
     if (held === 0n) return refuse("insufficient_shares", `You hold no ${symbol}, and short sales are not allowed.`);
-    const reserved = held > free ? `, and open orders reserve ${toDecimal(held - free)}` : "";
-    const remedy = free > 0n ? `at most ${toDecimal(free)} would work` : "cancel one first";
+    const reserved = held > free ? `, and open orders reserve ${toDecimal(held - free)} ${symbol}` : "";
+    const remedy = free > 0n ? `at most ${toDecimal(free)} ${symbol} would work` : "cancel one first";
     return refuse("insufficient_shares", `You hold ${toDecimal(held)} ${symbol}${reserved}; ${remedy}.`);
   }
   if (quantity === 0n) return refuse("too_small", `That sells too little ${symbol}: order at least 0.000001 shares.`);

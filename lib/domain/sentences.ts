@@ -1,4 +1,7 @@
 // How the books read to people and to models.
+import { isMarketOpen } from "./calendar";
+import type { Quote } from "./market-data";
+import { isTradable, type Order } from "./orders";
 import type { Entry } from "./ledger";
 import { formatUsd, toDecimal } from "./money";
 import type { OrderRequest } from "./order-request";
@@ -33,4 +36,10 @@ export function describeOrder({ side, symbol, quantity, amount, limitPrice, stop
   const limit = limitPrice === null ? "" : `, limit ${formatPrice(limitPrice)}`;
   const stop = stopPrice === null ? "" : `, stop ${formatPrice(stopPrice)}`;
   return `${side} ${size}${symbol}${limit}${stop}`;
+}
+
+export function describeResting(number: number, order: Order, quote: Quote): string {
+  const name = `Order ${number} (${describeOrder(order)})`;
+  if (isTradable(quote, order.placedAt)) return `${name} rests until its price is reached`;
+  return `${name} waits for the next price, as ${isMarketOpen(order.placedAt) ? "there is no fresh quote" : "the market is closed"}`;
 }

@@ -1,20 +1,20 @@
 import { db } from "@/lib/db/client";
 import type { Approval } from "@/lib/db/generated/client";
-import { describeBalance, describeHoldings, describeMandate, describeTransactions } from "@/lib/domain/account-summary";
+import { type AccountFacts, describeBalance, describeHoldings, describeMandate, describeTransactions } from "@/lib/domain/account-summary";
 import { isMarketOpen } from "@/lib/domain/calendar";
-import { growthAt } from "@/lib/domain/growth";
-import { bookValue } from "@/lib/domain/ledger";
+import type { Entry } from "@/lib/domain/ledger";
 import type { Market } from "@/lib/market/market";
-import { type Books, type EntryRecord, readBooks } from "./books";
+import { isBlind, traderMarket } from "./blind";
+import { blindWords } from "./blind-broker";
+import { type Broker, brokerAt, realBroker } from "./broker";
+import { saveOpening } from "./cycle-opening";
 import type { Desk } from "./desk";
-import { isReplay, marketOf, type Seat } from "./floors";
-import { settleAccount } from "./settle";
+import { floorNow, isReplay, type Seat } from "./floors";
 
 const HOLDINGS_SHOWN = 15;
 const ENTRIES_SHOWN = 5;
 const NOTES_SHOWN = 4;
 const SYMBOLS_SHOWN = 80;
-const FRESH_MS = 60_000;
 
 /** What a trader is told at the start of a cycle. Plain JSON, and bounded however long the history. */
 export interface Briefing {
@@ -29,27 +29,12 @@ export interface Briefing {
   notes: string[];
 }
 
-/** A live account is settled first if it has fallen behind; a replay's always is, before its round opens. */
-export async function currentBooks({ floor, accountId }: Seat, market: Market = marketOf(floor)): Promise<Books> {
-  const books = await readBooks(accountId, floor.settings.costs);
-  const isFresh = books.openOrders.length === 0 && market.now.getTime() - books.account.settledTo.getTime() < FRESH_MS;
-  if (isReplay(floor) || isFresh) return books;
-  await settleAccount(floor, accountId, market);
-  return readBooks(accountId, floor.settings.costs);
+function describeAccount(facts: AccountFacts, latest: Entry[]): string {
+  return `${describeBalance(facts)}\n${describeHoldings(facts, HOLDINGS_SHOWN)}\nLatest transactions:\n${describeTransactions(latest, 0)}`;
 }
 
-export function balanceOf(books: Books): string {
-  return describeBalance(books, growthAt(books.account, bookValue(books.book)));
-}
-
-export async function latestEntries(accountId: string, take: number): Promise<EntryRecord[]> {
-  return (await db().ledgerEntry.findMany({ where: { accountId }, orderBy: { id: "desc" }, take })) as EntryRecord[];
-}
-
-export async function accountReport(seat: Seat, market?: Market): Promise<string> {
-  const books = await currentBooks(seat, market);
-  const latest = describeTransactions(await latestEntries(seat.accountId, ENTRIES_SHOWN), 0);
-  return `${balanceOf(books)}\n${describeHoldings(books, HOLDINGS_SHOWN)}\nLatest transactions:\n${latest}`;
+export async function accountReport(broker: Broker): Promise<string> {
+  return describeAccount(await broker.facts(), await broker.entries(ENTRIES_SHOWN));
 }
 
 function describeAnswer({ summary, status, outcome, note }: Approval): string {
@@ -73,9 +58,9 @@ async function inboxNotes({ trader, cycleId }: Desk): Promise<string[]> {
   return [...answered.map(describeAnswer), ...(waiting.length > 0 ? [stillWaiting] : [])];
 }
 
-async function describeUniverse({ floor }: Seat, market: Market): Promise<string> {
-  const { source } = floor.settings.market;
-  if (source === "yahoo" || source === "massive") return "Any US stock or ETF can be traded.";
+async function describeUniverse(seat: Seat, market: Market): Promise<string> {
+  const { source } = seat.floor.settings.market;
+  if ((source === "yahoo" || source === "massive") && !isBlind(seat)) return "Any US stock or ETF can be traded.";
   const symbols = (await market.listings()).map((listing) => listing.symbol);
   const more = symbols.length > SYMBOLS_SHOWN ? " and more (see screen_stocks)" : "";
   return `Symbols: ${symbols.slice(0, SYMBOLS_SHOWN).join(" ")}${more}.`;
@@ -83,26 +68,34 @@ async function describeUniverse({ floor }: Seat, market: Market): Promise<string
 
 async function describeTerms(seat: Seat, market: Market): Promise<string> {
   const { limits, costs, symbols } = seat.floor.settings;
-  if (!symbols) return `${describeMandate({ limits }, costs)}\n${await describeUniverse(seat, market)}`;
-  if (!isReplay(seat.floor)) return describeMandate({ limits, symbols }, costs);
   // Naming a symbol before it lists would tell a replay the future.
-  const quotes = await Promise.all(symbols.map((symbol) => market.quote(symbol)));
-  return describeMandate({ limits, symbols: symbols.filter((_, index) => quotes[index]?.ok) }, costs);
+  async function known(named?: string[]): Promise<string[] | undefined> {
+    return named && isReplay(seat.floor) ? (await market.snapshot(named)).symbols : named;
+  }
+  const mandate = { limits: { ...limits, bannedSymbols: await known(limits.bannedSymbols) }, symbols: await known(symbols) };
+  return [describeMandate(mandate, costs), ...(symbols ? [] : [await describeUniverse(seat, market)])].join("\n");
 }
 
 export async function briefTrader(desk: Desk): Promise<Briefing> {
-  const market = marketOf(desk.floor);
-  const [account, mandate, notes] = await Promise.all([
-    accountReport(desk, market),
+  const { floor, trader, cycleId } = desk;
+  const at = floorNow(floor);
+  const market = traderMarket(desk, at);
+  const facts = await realBroker(desk).facts();
+  const broker = brokerAt(desk);
+  const [shown, latest, mandate, notes] = await Promise.all([
+    isBlind(desk) ? broker.facts() : facts,
+    broker.entries(ENTRIES_SHOWN),
     describeTerms(desk, market),
-    isReplay(desk.floor) ? [] : inboxNotes(desk),
+    isReplay(floor) ? [] : inboxNotes(desk),
   ]);
-  return {
-    strategy: desk.trader.strategy,
+  const briefing = {
+    strategy: isBlind(desk) ? await blindWords(floor, trader.strategy) : trader.strategy,
     now: market.now.toISOString(),
-    marketOpen: isMarketOpen(market.now),
+    marketOpen: isMarketOpen(at),
     mandate,
-    account,
+    account: describeAccount(shown, latest),
     notes,
   };
+  if (cycleId) await saveOpening(cycleId, { briefing, facts, at });
+  return briefing;
 }

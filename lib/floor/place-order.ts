@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { db, type Tx } from "@/lib/db/client";
 import type { OrderStatus } from "@/lib/db/generated/enums";
-import { atNewYorkTime, dayOf, isMarketOpen, lastSession } from "@/lib/domain/calendar";
+import { atNewYorkTime, dayOf, lastSession } from "@/lib/domain/calendar";
 import { growthAt } from "@/lib/domain/growth";
 import { bookValue, type Entry, markTo, post } from "@/lib/domain/ledger";
 import { checkLimits } from "@/lib/domain/limits";
 import type { Quote } from "@/lib/domain/market-data";
 import { formatUsd, type Usd, usd } from "@/lib/domain/money";
 import { type OrderInput, type OrderRequest, readOrder } from "@/lib/domain/order-request";
-import { fillAtOnce, freeCash, isTradable, type Order, prepareOrder } from "@/lib/domain/orders";
+import { fillAtOnce, freeCash, type Order, prepareOrder } from "@/lib/domain/orders";
 import { ok, type Refusal, type Result } from "@/lib/domain/result";
-import { describeEntry, describeOrder } from "@/lib/domain/sentences";
+import { describeEntry, describeOrder, describeResting } from "@/lib/domain/sentences";
 import { requestApproval } from "./approval-requests";
 import { type Books, loadBooks, lockAccounts, readBooks } from "./books";
 import { type Cause, CycleEnded, type Desk } from "./desk";
@@ -23,6 +23,8 @@ export interface OrderOutcome {
   /** The refusal's code. */
   code: string | null;
   message: string;
+  /** For the user's log, where `message` is disguised. */
+  realMessage?: string;
   freeCash: Usd;
 }
 
@@ -88,11 +90,6 @@ function check(desk: Desk, books: Books, { request, quote }: Priced, history: Hi
   return checkLimits(books, order.value, desk.floor.settings, { ...history, drawdownPct });
 }
 
-function whyItWaits(order: Order, quote: Quote): string {
-  if (isTradable(quote, order.placedAt)) return "rests until its price is reached";
-  return `waits for the next price, as ${isMarketOpen(order.placedAt) ? "there is no fresh quote" : "the market is closed"}`;
-}
-
 type Decision = Pick<OrderOutcome, "code" | "message"> & {
   status: OrderStatus;
   order: Omit<Order, "placedAt">;
@@ -102,7 +99,7 @@ type Decision = Pick<OrderOutcome, "code" | "message"> & {
 function decide(books: Books, order: Order, quote: Quote, number: number): Decision {
   const fill = fillAtOnce(books, order, quote);
   if (fill) return { status: "filled", code: null, message: describeEntry(fill), order, fill };
-  const message = `Order ${number} (${describeOrder(order)}) ${whyItWaits(order, quote)}`;
+  const message = describeResting(number, order, quote);
   return { status: "open", code: null, message, order };
 }
 
@@ -185,14 +182,22 @@ export async function placeOrder(
   });
 }
 
-/** An order's size beside the account's, or nothing if the desk would refuse it anyway. */
-export async function sizeOrder(
-  desk: Desk,
-  input: OrderInput,
-): Promise<{ notional: Usd; accountValue: Usd } | undefined> {
+export interface OrderSize {
+  notional: Usd;
+  /** With the cycle's earlier orders for that symbol and side, so that a large one cannot pass in slices. */
+  percentOfAccount: number;
+}
+
+/** Nothing, if the desk would refuse the order anyway. */
+export async function sizeOrder(desk: Desk, input: OrderInput): Promise<OrderSize | undefined> {
   const priced = await price(desk, input);
   if (!priced.ok) return undefined;
+  const { request, quote } = priced.value;
+  const now = floorNow(desk.floor);
   const books = await readBooks(desk.accountId, desk.floor.settings.costs);
-  const order = prepareOrder(books, priced.value.request, priced.value.quote, floorNow(desk.floor));
-  return order.ok ? { notional: order.value.notional, accountValue: bookValue(books.book) } : undefined;
+  const order = prepareOrder(books, request, quote, now);
+  if (!order.ok) return undefined;
+  const { notional } = order.value;
+  const { sameThisCycle } = await readHistory(db(), desk, "", request.side, request.symbol, now);
+  return { notional, percentOfAccount: (100 * Number(notional + sameThisCycle)) / Number(bookValue(books.book)) };
 }

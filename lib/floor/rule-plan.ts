@@ -5,7 +5,7 @@ import { ordersForWeights } from "@/lib/domain/rebalance";
 import { invariant } from "@/lib/domain/result";
 import { ruleView, type Weights } from "@/lib/domain/rule-view";
 import { RULES } from "@/lib/domain/rules";
-import { currentBooks } from "./briefing";
+import { currentBooks } from "./settle";
 import { marketOf, type Seat } from "./floors";
 import { quotesOf, tradableSnapshot } from "./universe";
 

@@ -6,8 +6,10 @@ import { type KeyedEntry, type Settled, settle } from "@/lib/domain/settlement";
 import type { Market } from "@/lib/market/market";
 import { type NewLogLine, writeLog } from "@/lib/traces/log-lines";
 import { type Prices, readPrices } from "./account-prices";
-import { type Books, loadBooks, lockAccounts, type OrderRecord } from "./books";
-import { type FloorRecord, marketOf } from "./floors";
+import { type Books, loadBooks, lockAccounts, type OrderRecord, readBooks } from "./books";
+import { type FloorRecord, isReplay, marketOf, type Seat } from "./floors";
+
+const FRESH_MS = 60_000;
 
 type Line = Pick<NewLogLine, "key" | "text" | "traceId" | "spanId"> & { at?: Date };
 
@@ -117,4 +119,13 @@ export async function settleAccount(
 ): Promise<void> {
   const prices = await readPrices(floor, market, [accountId]);
   await db().$transaction(async (tx) => writeLog(tx, (await settleAccounts(tx, floor, [accountId], prices)).lines));
+}
+
+/** A live account is settled first if it has fallen behind; a replay's always is, before its round opens. */
+export async function currentBooks({ floor, accountId }: Seat, market: Market = marketOf(floor)): Promise<Books> {
+  const books = await readBooks(accountId, floor.settings.costs);
+  const isFresh = books.openOrders.length === 0 && market.now.getTime() - books.account.settledTo.getTime() < FRESH_MS;
+  if (isReplay(floor) || isFresh) return books;
+  await settleAccount(floor, accountId, market);
+  return readBooks(accountId, floor.settings.costs);
 }

@@ -16,6 +16,11 @@ interface Version {
   cycleId?: string | null;
 }
 
+export interface StrategyChange {
+  strategy: string;
+  reason?: string;
+}
+
 /** Keeps a new version and makes it current, unless its key has been used. */
 export async function saveStrategy(
   tx: Tx,
@@ -30,7 +35,7 @@ export async function saveStrategy(
 /** A trader's own change, which may have to wait for a person. */
 export async function changeStrategy(
   desk: Desk,
-  { strategy, reason }: { strategy: string; reason?: string },
+  { strategy, reason }: StrategyChange,
   cause: Cause,
 ): Promise<Result<{ pending: boolean; message: string }>> {
   return db().$transaction(async (tx) => {

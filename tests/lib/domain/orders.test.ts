@@ -63,7 +63,7 @@ test("open orders reserve cash and shares", () => {
   standing.openOrders.push(prepare(standing, { side: "sell", quantity: 7, stopPrice: 80 }).value);
   expect(prepare(standing, { side: "buy", quantity: 1 }).refusal.message).toContain("$100.00 is free");
   expect(prepare(standing, { side: "sell", quantity: 4 }).refusal.message).toBe(
-    "You hold 10 AAA, and open orders reserve 7; at most 3 would work.",
+    "You hold 10 AAA, and open orders reserve 7 AAA; at most 3 AAA would work.",
   );
 });
 

@@ -1,0 +1,124 @@
+import { anonymous } from "@/lib/domain/anonymous-text";
+import type { Disguise } from "@/lib/domain/disguise";
+import type { Candle, Fundamentals, Indicators, Listing, MarketSnapshot, NewsItem } from "@/lib/domain/market-data";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import type { Market, MarketRefusal } from "./market";
+import { unknownSymbol } from "./source";
+
+const IN_DOLLARS = ["sma20", "sma50", "sma200", "macd", "macdSignal", "high52w", "low52w"] as const;
+const MAX_QUERY_WORDS = 100;
+
+/** Each listed company's ticker and name, with its alias. */
+export function namesOf(listings: Listing[], disguise: Disguise): Map<string, string> {
+  return new Map(
+    listings.flatMap(({ symbol, name, kind }) => {
+      const alias = disguise.aliasOf(symbol);
+      // A fund's name, such as Gold, is also what it holds, and a one-letter ticker is also a word.
+      const names = [...(symbol.length > 1 ? [symbol] : []), ...(name && kind === "stock" ? [name] : [])];
+      return alias ? names.map((known): [string, string] => [known, alias]) : [];
+    }),
+  );
+}
+
+function listingIn(disguise: Disguise, { symbol, kind, sector }: Listing): Listing {
+  return { symbol: disguise.aliasOf(symbol) as string, kind, sector };
+}
+
+/** Volume is relative to the first day shown, since its level tells a company's size. */
+function candlesIn(disguise: Disguise, symbol: string, candles: Candle[]): Candle[] {
+  const factor = disguise.factor(symbol);
+  const unit = candles[0]?.volume || 1;
+  return candles.map(({ date, open, high, low, close, volume }) => ({
+    date: disguise.day(date),
+    ...{ open: open * factor, high: high * factor, low: low * factor, close: close * factor },
+    volume: (100 * volume) / unit,
+  }));
+}
+
+function indicatorsIn(disguise: Disguise, symbol: string, real: Indicators): Indicators {
+  const shown = { ...real };
+  for (const name of IN_DOLLARS) shown[name] &&= shown[name] * disguise.factor(symbol);
+  return shown;
+}
+
+function fundamentalsIn(disguise: Disguise, symbol: string, real: Fundamentals): Fundamentals {
+  const { revenue: _revenue, netIncome: _netIncome, eps, filed, ...ratios } = real;
+  return { ...ratios, filed: filed && disguise.day(filed), eps: eps && eps * disguise.factor(symbol) };
+}
+
+function snapshotIn(disguise: Disguise, real: MarketSnapshot): MarketSnapshot {
+  const symbols = disguise.aliasesOf(real.symbols);
+  function shown<Value>(alias: string, read: (symbol: string) => Value | undefined, show: (symbol: string, value: Value) => Value): Value | undefined {
+    const symbol = disguise.symbolOf(alias);
+    const value = symbol === undefined ? undefined : read(symbol);
+    return value === undefined ? undefined : show(symbol as string, value);
+  }
+  return {
+    date: disguise.day(real.date),
+    symbols,
+    listing: (alias) => shown(alias, real.listing, (_, listing) => listingIn(disguise, listing)),
+    price: (alias) => shown(alias, real.price, (symbol, price) => price * disguise.factor(symbol)),
+    history: (alias, days) => shown(alias, (symbol) => real.history(symbol, days), candlesIn.bind(null, disguise)) ?? [],
+    indicators: (alias) => shown(alias, real.indicators, indicatorsIn.bind(null, disguise)) ?? {},
+    fundamentals: (alias) => shown(alias, real.fundamentals, fundamentalsIn.bind(null, disguise)),
+  };
+}
+
+/** A real name in the query finds nothing, or a model could learn the aliases by asking for each company in turn. */
+async function newsIn(disguise: Disguise, real: Market, query: string, limit: number): Promise<Result<NewsItem[], MarketRefusal>> {
+  const names = namesOf(await real.listings(), disguise);
+  const listed = new Set(names.values());
+  const words = query.toUpperCase().split(/[^A-Z]+/, MAX_QUERY_WORDS);
+  const asked = words.flatMap((word) => disguise.symbolOf(word) ?? []);
+  const found = await real.news(asked.join(" "), limit);
+  if (!found.ok) return found;
+  const items = found.value.map(({ publishedAt, symbols, title, summary }) => ({
+    publishedAt: disguise.instant(publishedAt),
+    symbols: disguise.aliasesOf(symbols).filter((alias) => listed.has(alias) || words.includes(alias)),
+    title: anonymous(title, names),
+    summary: anonymous(summary, names),
+    source: "",
+  }));
+  return ok(items);
+}
+
+/** The gate as a model in a blind replay sees it. Symbols go in and come out as aliases; `now` is already shifted. */
+export function blindMarket(real: Market, now: Date, disguised: () => Promise<Disguise>): Market {
+  async function about<Value>(
+    alias: string,
+    read: (symbol: string) => Promise<Result<Value, MarketRefusal>>,
+    show: (disguise: Disguise, symbol: string, value: Value) => Value,
+  ): Promise<Result<Value, MarketRefusal>> {
+    const disguise = await disguised();
+    const symbol = disguise.symbolOf(alias);
+    if (!symbol) return unknownSymbol(alias);
+    const result = await read(symbol);
+    return result.ok ? ok(show(disguise, symbol, result.value)) : refuse(result.refusal.code, disguise.sentence(result.refusal.message));
+  }
+
+  return {
+    spec: real.spec,
+    now,
+    abilities: () => real.abilities(),
+    async listings() {
+      const disguise = await disguised();
+      const known = (await real.listings()).filter(({ symbol }) => disguise.aliasOf(symbol));
+      return known.map((listing) => listingIn(disguise, listing)).sort((a, b) => (a.symbol < b.symbol ? -1 : 1));
+    },
+    quote: (alias) =>
+      about(alias, real.quote, (disguise, symbol, { price, at, asOf, stale }) => ({
+        symbol: alias,
+        price: disguise.price(symbol, price),
+        at: disguise.instant(at),
+        asOf: disguise.instant(asOf),
+        stale,
+      })),
+    tape: async () => refuse("no_data", "Accounts are settled on the real market, not the disguised one."),
+    history: (alias, days) => about(alias, (symbol) => real.history(symbol, days), candlesIn),
+    indicators: (alias) => about(alias, real.indicators, indicatorsIn),
+    fundamentals: (alias) => about(alias, real.fundamentals, fundamentalsIn),
+    news: async (query, limit) => newsIn(await disguised(), real, query, limit),
+    // Callers name the floor's own symbols, which are real ones.
+    snapshot: async (symbols) => snapshotIn(await disguised(), await real.snapshot(symbols)),
+  };
+}
