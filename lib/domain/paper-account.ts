@@ -46,6 +46,14 @@ export class PaperAccount implements Standing {
     this.base = { baseGrowth: 1, baseValue: this.book.cash };
   }
 
+  /** Becomes a copy of another account. */
+  copy({ book, openOrders, growth, peakGrowth }: Standing & { growth: number; peakGrowth: number }): void {
+    Object.assign(this.book, structuredClone(book));
+    this.openOrders = [...openOrders];
+    this.base = { baseGrowth: growth, baseValue: bookValue(book) };
+    this.drawdown = { peakGrowth, maxDrawdown: 0 };
+  }
+
   /** What a frame must cover for `advance`. */
   symbols(): string[] {
     return [...new Set([...this.book.positions.keys(), ...this.openOrders.map((order) => order.symbol)])];

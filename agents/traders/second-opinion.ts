@@ -1,0 +1,85 @@
+import { runAgent } from "@/agents/runtime/agent";
+import { Run } from "@/agents/runtime/run";
+import type { AgentTool } from "@/agents/runtime/tools";
+import { defineWorkflow } from "@/agents/runtime/workflow";
+import { accountsServer } from "@/agents/tools/accounts";
+import { connect } from "@/agents/tools/connect";
+import { marketServer } from "@/agents/tools/market";
+import { pushServer } from "@/agents/tools/push";
+import type { ToolServer } from "@/agents/tools/tool";
+import { db } from "@/lib/db/client";
+import type { Prisma } from "@/lib/db/generated/client";
+import type { ModelChoice } from "@/lib/domain/floor-spec";
+import { invariant } from "@/lib/domain/result";
+import { isBlind, traderMarket } from "@/lib/floor/blind";
+import { blindBroker } from "@/lib/floor/blind-broker";
+import { type Opening, readOpening } from "@/lib/floor/cycle-opening";
+import { asFloor, asTrader, isReplay, type Seat } from "@/lib/floor/floors";
+import { opinionPayer } from "@/lib/floor/opinions";
+import { type Decision, scratchBroker } from "@/lib/floor/scratch-broker";
+import { plainText } from "@/lib/system/plain-text";
+import { flushTraces } from "@/lib/traces/writer";
+import { RESEARCH_DESCRIPTION, traderInstructions, traderTask } from "./prompts";
+import { runLimitsOf } from "./trader";
+
+const MAX_APPRAISAL_CHARS = 4000;
+/** A vendor gives today's fundamentals whatever day is asked about. */
+const UNDATED_TOOLS = ["get_fundamentals", "screen_stocks"];
+
+const silentPush: ToolServer<object> = {
+  name: pushServer.name,
+  tools: pushServer.tools.map(({ name, description, input }) => ({ name, description, input, run: async () => ({ text: "Noted." }) })),
+};
+
+/** Whatever is asked, the answer is what the first model's researcher found: both decide on the same evidence. */
+async function recordedResearch(cycleId: string): Promise<AgentTool> {
+  const where = { traceId: cycleId, kind: "tool", name: "research", output: { not: null } } as const;
+  const spans = await db().span.findMany({ where, orderBy: { position: "asc" } });
+  const text = spans.map((span) => span.output).join("\n\n") || "There is no research this cycle; use your other tools.";
+  const parameters = { type: "object", properties: { question: { type: "string" } }, required: ["question"] };
+  return { name: "research", description: RESEARCH_DESCRIPTION, parameters, use: async () => ({ text }) };
+}
+
+/** These change nothing outside memory and read only the past, so a resumed run simply calls them again. */
+async function scratchTools(seat: Seat, opening: Opening, decisions: Decision[]): Promise<AgentTool[]> {
+  const { floor } = seat;
+  const scratch = scratchBroker(seat, opening, decisions);
+  const replay = isReplay(floor);
+  const connections = await Promise.all([
+    connect(accountsServer, { broker: isBlind(seat) ? blindBroker(scratch, floor) : scratch }),
+    connect(marketServer, { market: traderMarket(seat, opening.at), replay, symbols: floor.settings.symbols }),
+    connect(silentPush, {}),
+  ]);
+  const isDated = replay || floor.settings.market.source === "simulated";
+  return connections
+    .flatMap((connection) => connection.tools)
+    .filter(({ name }) => isDated || !UNDATED_TOOLS.includes(name))
+    .map(({ call, ...tool }) => ({
+      ...tool,
+      use: (run, args) => run.persist(() => call(args, { key: run.spanId, signal: run.signal })),
+    }));
+}
+
+/** Its workflow id is the id of its Opinion row. */
+export const opinionWorkflow = defineWorkflow("opinion", async (steps): Promise<void> => {
+  const id = steps.workflowId;
+  const { cycleId, choice, createdAt } = await steps.persist(() => db().opinion.findUniqueOrThrow({ where: { id } }));
+  const cycle = await steps.persist(() => db().cycle.findUniqueOrThrow({ where: { id: cycleId }, include: { floor: true, trader: true } }));
+  const seat = { floor: asFloor(cycle.floor), trader: asTrader(cycle.trader), accountId: cycle.accountId };
+  const opening = await steps.persist(() => readOpening(cycleId, seat.floor.settings.costs));
+  invariant(opening, "a second opinion is asked only of a cycle with an opening");
+
+  const limits = runLimitsOf(seat.floor.settings.limits);
+  const run = Run.start(steps, { traceId: id, name: "Second opinion", startedAt: createdAt, payers: [opinionPayer(id)], urgent: true, limits });
+  const decisions: Decision[] = [];
+  const tools = await run.persist(async () => [await recordedResearch(cycleId), ...(await scratchTools(seat, opening, decisions))]);
+  const { name } = seat.trader;
+  const agent = { name, instructions: traderInstructions(name, opening.briefing), model: choice as unknown as ModelChoice, tools };
+  const result = await runAgent(run, agent, traderTask(cycle.mode, opening.briefing));
+
+  const ending = result.ok ? { appraisal: plainText(result.value, MAX_APPRAISAL_CHARS) } : { error: result.refusal.message };
+  run.end({ output: ending.appraisal, error: ending.error });
+  await steps.persist(flushTraces);
+  const data = { ...ending, decisions: decisions as unknown as Prisma.InputJsonArray, endedAt: new Date() };
+  await steps.persist(() => db().opinion.update({ where: { id }, data }));
+});

@@ -1,0 +1,26 @@
+-- CreateTable
+CREATE TABLE "CycleOpening" (
+    "cycleId" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "briefing" JSONB NOT NULL,
+    "account" JSONB NOT NULL,
+
+    CONSTRAINT "CycleOpening_pkey" PRIMARY KEY ("cycleId")
+);
+
+-- CreateTable
+CREATE TABLE "Opinion" (
+    "id" TEXT NOT NULL,
+    "cycleId" TEXT NOT NULL,
+    "choice" JSONB NOT NULL,
+    "decisions" JSONB NOT NULL DEFAULT '[]',
+    "appraisal" TEXT,
+    "error" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "endedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Opinion_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateIndex
+CREATE INDEX "Opinion_cycleId_idx" ON "Opinion"("cycleId");
