@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import { More } from "@/components/admin/form";
+import { Card } from "@/components/ui/card";
+
+/** For reading a blind cycle's trace, which holds what the model saw. */
+export function AliasKey({ aliases }: { aliases: [alias: string, symbol: string][] }): ReactNode {
+  return (
+    <Card className="px-4 py-3">
+      <More label="Blind replay: the model saw aliases, prices rebased to 100 and shifted dates. Show the key">
+        <dl className="grid grid-cols-[repeat(auto-fill,8.5rem)] gap-y-1 font-mono text-xs">
+          {aliases.map(([alias, symbol]) => (
+            <div key={alias} className="flex gap-2">
+              <dt className="text-muted">{alias}</dt>
+              <dd>{symbol}</dd>
+            </div>
+          ))}
+        </dl>
+      </More>
+    </Card>
+  );
+}

@@ -1,0 +1,101 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect } from "react";
+import { Fields, FormDialog, NumberField } from "@/components/admin/form";
+import { ModelFields } from "@/components/admin/trader-fields";
+import { cost } from "@/components/format";
+import { cyclePath } from "@/components/paths";
+import { StatusBadge } from "@/components/trader/status-badge";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Card, CardHeader } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import type { OpinionView } from "@/lib/floor/opinions";
+
+const REFRESH_MS = 1000;
+
+type Side = Omit<OpinionView, "id">;
+
+function Decisions({ side, label, trace }: { side: Side; label: string; trace?: string }): ReactNode {
+  const { model, running, decisions, appraisal, error } = side;
+  return (
+    <article aria-label={`${label}: ${model}`} className="flex min-w-0 flex-col gap-3 bg-surface p-4">
+      <header className="flex min-h-7 flex-wrap items-center gap-x-3">
+        <h3 className="wrap-anywhere font-medium font-mono text-xs">{model}</h3>
+        <span className="mr-auto text-muted text-xs">
+          {label}, {cost(Number(side.cost) / 1e6)}
+        </span>
+        {running && <StatusBadge status="running" />}
+        {trace && (
+          <ButtonLink size="sm" href={trace}>
+            Show trace
+          </ButtonLink>
+        )}
+      </header>
+      {error && <Notice tone="loss">{error}</Notice>}
+      {decisions.length === 0 && !running && !error && <p className="font-medium">No order.</p>}
+      <ol className="flex flex-col gap-2 empty:hidden">
+        {decisions.map(({ status, text, rationale }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes, and two orders may read alike.
+          <li key={index} className="flex items-start gap-2">
+            <StatusBadge status={status} />
+            <div className="wrap-anywhere min-w-0">
+              <p className="font-medium">{text}</p>
+              <p className="text-muted">{rationale}</p>
+            </div>
+          </li>
+        ))}
+      </ol>
+      {appraisal && <p className="wrap-anywhere whitespace-pre-wrap text-soft">{appraisal}</p>}
+    </article>
+  );
+}
+
+interface SecondOpinionsProps {
+  cycleId: string;
+  original: Side;
+  opinions: OpinionView[];
+  /** Whose trace the page is showing. */
+  traceId: string;
+  models: string[];
+}
+
+export function SecondOpinions({ cycleId, original, opinions, traceId, models }: SecondOpinionsProps): ReactNode {
+  const router = useRouter();
+  const isWaiting = opinions.some((opinion) => opinion.running);
+  useEffect(() => {
+    const timer = isWaiting ? setInterval(() => router.refresh(), REFRESH_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [isWaiting, router]);
+
+  const path = cyclePath(cycleId);
+  return (
+    <Card aria-label="Second opinions" className="overflow-hidden">
+      <CardHeader
+        title="Second opinion"
+        description="Another model gets this cycle's account, prompt and research, and trades on a scratch copy."
+      >
+        <FormDialog
+          title="Ask another model"
+          description="It costs about as much as one cycle. Nothing on the floor changes."
+          trigger={<Button size="sm">Ask another model</Button>}
+          submitLabel="Ask"
+          method="POST"
+          path={`/api${path}/opinions`}
+          wide
+        >
+          <ModelFields prefix="" choice={{}} models={models} required />
+          <Fields>
+            <NumberField name="budgetUsd" label="Spend at most" unit="$" defaultValue={1} />
+          </Fields>
+        </FormDialog>
+      </CardHeader>
+      {opinions.map(({ id, ...side }) => (
+        <div key={id} className="grid gap-px border-b bg-line last:border-b-0 md:grid-cols-2">
+          <Decisions side={original} label="On the floor" trace={traceId === cycleId ? undefined : path} />
+          <Decisions side={side} label="Second opinion" trace={traceId === id ? undefined : `${path}?opinion=${id}`} />
+        </div>
+      ))}
+    </Card>
+  );
+}

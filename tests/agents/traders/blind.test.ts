@@ -1,0 +1,152 @@
+import { expect, test } from "vitest";
+import { startWorkflow } from "@/agents/worker/client";
+import { db } from "@/lib/db/client";
+import { anonymous } from "@/lib/domain/anonymous-text";
+import { tradingDays } from "@/lib/domain/calendar";
+import { trainingNote } from "@/lib/domain/training-data";
+import { opinionSchema, opinionsOn, requestOpinion } from "@/lib/floor/opinions";
+import { callTool, inTurn, type Script } from "../../fakes/models";
+import { accepted, accountOf, aDataset } from "../../lib/floor/trading";
+import { useDatabase } from "../../support/database";
+import { aFloor, buy, cyclesOf, eventually, FREE_MODEL, isResearcher, ledgerOf, modelTrader, play, sell, useWorker } from "../../support/engine";
+import { useFakeModels } from "../../support/fake-models";
+
+useDatabase();
+useWorker();
+const fake = await useFakeModels();
+
+const DAYS = tradingDays("2024-11-01", "2025-03-14");
+const [FROM, CUT, TO] = ["2025-03-03", "2025-03-06", "2025-03-11"];
+const ALL_TOOLS = ["lookup_share_price", "get_price_history", "get_indicators", "get_fundamentals"];
+
+/** Two histories that agree up to the open on CUT. With `noisy`, all that comes later is different. */
+async function aMarket(noisy: boolean) {
+  const bars = DAYS.flatMap((day, index) => {
+    const later = (at) => (noisy && at ? 1.07 + (index % 3) / 100 : 1);
+    const bar = (symbol, base) => {
+      const open = (base + (index % 7)) * later(day > CUT);
+      const close = open * 1.001 * later(day === CUT);
+      return [day, symbol, open, close + 1, open - 1, close];
+    };
+    return [bar("AAPL", 237.33), bar("MSFT", 411.77), ...(day > CUT ? [bar(noisy ? "UBER" : "PLTR", 55)] : [])];
+  });
+  const dividends = [{ symbol: "AAPL", day: "2025-03-05", amount: 0.25 }, ...(noisy ? [{ symbol: "AAPL", day: "2025-03-07", amount: 2 }] : [])];
+  const { market } = await aDataset(bars, { dividends, splits: noisy ? [{ symbol: "MSFT", day: "2025-03-10", from: 100, to: 101 }] : [] });
+  const { id: datasetId } = await db().dataset.findFirstOrThrow({ where: { name: market.dataset } });
+  const story = (at, title) => ({ datasetId, publishedAt: new Date(at), symbols: ["AAPL"], title, summary: title, source: "Wire", url: "https://news.example/apple" });
+  await db().datasetNews.createMany({
+    data: [
+      story("2025-03-02T12:00Z", "Apple's Tim Cook says iPhone sales rose 12% to $69.1 billion in January 2025, beating MSFT"),
+      story(`${CUT}T14:31Z`, noisy ? "Apple collapses" : "Apple soars"),
+    ],
+  });
+  const quarters = ["2024-03-31", "2024-06-30", "2024-09-30", "2024-12-31", "2025-02-28"];
+  await db().datasetFiling.createMany({
+    data: quarters.map((periodEnd, index) => ({
+      ...{ datasetId, symbol: "AAPL", periodEnd, filed: index < 4 ? `2025-01-1${index}` : CUT },
+      ...{ revenue: 97.5e9 * (noisy && index === 4 ? 9 : 1), netIncome: 2.5e10, epsDiluted: 1.61, equity: 6e10 },
+    })),
+  });
+  return market;
+}
+
+/** Calls every tool on every symbol that it is told of, and asks after two that list later. */
+const curious: Script = (asked) => {
+  const symbols = /(?:Symbols|bought): ([A-Z ]+)/.exec(asked.system)?.[1].trim().split(" ") ?? /\[(.*)\]/.exec(asked.prompt)![1].split(" ");
+  const reads = [...symbols, "UBER", "PLTR"].flatMap((symbol) => ALL_TOOLS.map((name) => ({ name, args: { symbol } })));
+  if (isResearcher(asked)) {
+    const note = { entities: [{ name: symbols[0], entityType: "stock", observations: [asked.prompt.slice(0, 40)] }] };
+    const searches = [...symbols, "latest"].map((query) => ({ name: "search_news", args: { query } }));
+    return inTurn({ calls: [...searches, { name: "read_graph" }, { name: "create_entities", args: note }] }, "Noted.")(asked);
+  }
+  const each = (make) => ({ calls: symbols.flatMap((symbol) => make(symbol).calls) });
+  return inTurn(
+    callTool("research", { question: `What about [${symbols.join(" ")}]?` }),
+    { calls: [...reads, { name: "screen_stocks" }] },
+    each((symbol) => buy(symbol, { quantity: 1 })),
+    each((symbol) => ({ calls: [buy(symbol, { quantity: 1e5 }), sell(symbol, { quantity: 99 }), sell(symbol, { quantity: 0.1, limitPrice: 900 })].flatMap((reply) => reply.calls) })),
+    { calls: [{ name: "get_holdings" }, { name: "list_transactions" }, { name: "cancel_order", args: { orderId: 5 } }, ...buy("UBER", { quantity: 1 }).calls!] },
+    "Done.",
+  )(asked);
+};
+
+async function requestsOf(spec, script = curious) {
+  Object.assign(fake, { script, requests: [] });
+  const floor = await play(await aFloor({ from: FROM, to: TO, ...spec }));
+  expect(new Set((await cyclesOf(floor)).map(({ status }) => status))).toEqual(new Set(["completed"]));
+  // The fake numbers its call ids across all conversations.
+  return { floor, bodies: fake.requests.map(({ body }) => JSON.stringify(body).replace(/call_\w+/g, "call")) };
+}
+
+test.each([
+  ["an open", {}],
+  ["a blind", { blind: true }],
+  ["a restricted", { symbols: ["AAPL", "UBER", "PLTR"], limits: { bannedSymbols: ["PLTR"] } }],
+])("in %s replay, replacing the future with noise changes no byte of any earlier request", async (_kind, spec) => {
+  const clean = (await requestsOf({ ...spec, to: "2025-03-07", market: await aMarket(false) })).bodies;
+  const noisy = (await requestsOf({ ...spec, to: "2025-03-07", market: await aMarket(true) })).bodies;
+  const upToCut = (4 * clean.length) / 5;
+  expect(noisy.slice(0, upToCut)).toEqual(clean.slice(0, upToCut));
+  expect(noisy[upToCut]).not.toEqual(clean[upToCut]);
+  expect(fake.requests.flatMap(({ tools }) => tools.filter((name) => ["web_search", "fetch"].includes(name)))).toEqual([]);
+});
+
+test("a blind model sees no real name, price or date, and the ledger keeps them all", async () => {
+  const traders = [modelTrader("Ann", { strategy: "Prefer Apple to MSFT." })];
+  const { floor, bodies } = await requestsOf({ blind: true, to: "2025-03-05", market: await aMarket(false), traders });
+  const seen = bodies.join("\n");
+  expect(seen.match(/AAPL|MSFT|apple|microsoft|iphone|cook|news\.example|\b202[45]\b|\b(23[7-9]|24\d|41\d)\.\d|390\.00B/gi)).toBeNull();
+  expect(seen).toMatch(/Bought 1 [A-Z]{5} at \$100\.20/);
+  expect(seen).toMatch(/\(sell 0\.1 [A-Z]{5}, limit \$900\.00\) rests/);
+  expect(seen).toMatch(/[A-Z]{5} \[name\] says \[name\] sales rose 12% to \[n\] billion/);
+  expect(Object.keys((await accountOf(floor)).holdings).sort()).toEqual(["AAPL", "MSFT"]);
+});
+
+test("selling the rounded quantity that a blind model is shown leaves no dust", async () => {
+  const allInThenOut: Script = (asked) => {
+    const [, held, quantity] = /^([A-Z]{5}): ([\d.]+) at/m.exec(asked.prompt) ?? [];
+    const order = held ? sell(held, { quantity: Number(quantity) }) : buy(/Symbols: (\w+)/.exec(asked.system)![1], { amountUsd: 777.77 });
+    return inTurn(order, "Done.")(asked);
+  };
+  const { floor } = await requestsOf({ blind: true, to: "2025-03-04", market: await aMarket(false) }, allInThenOut);
+  expect(await accountOf(floor)).toMatchObject({ fills: 2, positions: [] });
+});
+
+test("names are taken out of text, and words that are also tickers stay", () => {
+  const names = new Map([["COST", "XBCDF"], ["Costco", "XBCDF"], ["Procter & Gamble", "ZZTPQ"]]);
+  expect(anonymous("Costco Beats Procter & Gamble On Cost; COST Up 3.5% In Q2 After Kirkland's Launch", names)).toBe(
+    "XBCDF beats ZZTPQ on cost; XBCDF up 3.5% in [name] after [name] launch",
+  );
+});
+
+test("results warn of training data for models on real past prices only", () => {
+  const real = { market: { source: "yahoo" }, from: FROM } as const;
+  const models = [{ model: "rule/value" }, { model: "a/old", trainedUntil: "2024-06-30" }, { model: "b/new" }];
+  expect(trainingNote(real, models)).toMatch(/^This period may lie inside the training data of b\/new\./);
+  expect(trainingNote({ ...real, market: { source: "simulated" } }, models)).toBeUndefined();
+  expect(trainingNote({ ...real, from: undefined }, models)).toBeUndefined();
+});
+
+test.each([false, true])("a second opinion gets the same prompt and research, and changes nothing (blind: %s)", async (blind) => {
+  const { floor } = await requestsOf({ blind, to: "2025-03-05", market: await aMarket(false) });
+  const [, cycle] = await cyclesOf(floor);
+  const original = fake.requests.filter((asked) => !isResearcher(asked) && asked.step === 1)[1];
+  const ledger = await ledgerOf(floor);
+
+  const held = /^([A-Z]+): 1 at/m.exec(original.prompt)![1];
+  const research = callTool("research", { question: "Something else?" });
+  Object.assign(fake, { requests: [], script: inTurn(research, sell(held, { quantity: 0.5 }), sell(held, { quantity: 0.5 }), "Halved.") });
+  const { id } = accepted(await requestOpinion(cycle.id, opinionSchema.parse({ ...FREE_MODEL, model: "local/other" })));
+  await startWorkflow("opinion", id);
+  await eventually(async () => (await opinionsOn(cycle.id))[0].running).toBe(false);
+
+  const { system, prompt, results, body } = fake.requests[1];
+  expect({ system, prompt, results, tools: body.tools }).toEqual({
+    ...{ system: original.system, prompt: original.prompt, results: original.results, tools: original.body.tools },
+  });
+  expect(await opinionsOn(cycle.id)).toMatchObject([{ model: "local/other", appraisal: "Halved.", error: null }]);
+  const [{ decisions }] = await opinionsOn(cycle.id);
+  expect(decisions[0]).toMatchObject({ status: "filled", text: expect.stringMatching(/^Sold [\d.]+ (AAPL|MSFT) at/) });
+  expect(decisions).toHaveLength(2);
+  expect(await ledgerOf(floor)).toEqual(ledger);
+});
