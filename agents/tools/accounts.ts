@@ -40,7 +40,11 @@ export function replyToOrder({ status, code, message, realMessage = message, fre
     return { text: message, isError: true, verdict, line: { kind: "account", text: `Refused: ${realMessage}` } };
   }
   const verdict = status === "pending" ? { name: "approval", passed: false, reason: message } : undefined;
-  return { text: `${message}. Free cash: ${formatUsd(freeCash)}.`, verdict, line: { kind: "account", text: realMessage } };
+  return {
+    text: `${message}. Free cash: ${formatUsd(freeCash)}.`,
+    verdict,
+    line: { kind: "account", text: realMessage },
+  };
 }
 
 function orderTool(side: Side, description: string): Tool<AccountScope> {
@@ -48,8 +52,7 @@ function orderTool(side: Side, description: string): Tool<AccountScope> {
     name: `${side}_shares`,
     description,
     input: orderArguments,
-    run: async (input, { broker }: AccountScope, call) =>
-      replyToOrder(await broker.place(orderIn(side, input), call)),
+    run: async (input, { broker }: AccountScope, call) => replyToOrder(await broker.place(orderIn(side, input), call)),
   });
 }
 

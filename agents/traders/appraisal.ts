@@ -1,15 +1,13 @@
 import type { Run } from "@/agents/runtime/run";
 import { db } from "@/lib/db/client";
+import { disguiseOf, isBlind } from "@/lib/floor/blind";
+import type { Desk } from "@/lib/floor/desk";
 import { type Claim, claimedTrades } from "./claims";
 
 /** The output guardrail. It gives a flag if the appraisal claims a trade that the ledger lacks. */
-export async function checkAppraisal(
-  run: Run,
-  cycle: { id: string; accountId: string },
-  appraisal: string,
-): Promise<string | undefined> {
+export async function checkAppraisal(run: Run, desk: Desk, appraisal: string): Promise<string | undefined> {
   const claims = claimedTrades(appraisal);
-  const unfounded = claims.length > 0 ? await run.step("check appraisal", () => notInLedger(cycle, claims)) : [];
+  const unfounded = claims.length > 0 ? await run.step("check appraisal", () => notInLedger(desk, claims)) : [];
   const trades = [...new Set(unfounded.map(({ side, symbol }) => `${side === "buy" ? "bought" : "sold"} ${symbol}`))];
   const flag =
     trades.length > 0 ? `It says that it ${trades.join(" and ")}, but the ledger has no such fill.` : undefined;
@@ -19,12 +17,15 @@ export async function checkAppraisal(
   return flag;
 }
 
-async function notInLedger({ id, accountId }: { id: string; accountId: string }, claims: Claim[]): Promise<Claim[]> {
+async function notInLedger(desk: Desk, claims: Claim[]): Promise<Claim[]> {
+  const { cycleId, accountId } = desk;
+  const disguise = isBlind(desk) ? await disguiseOf(desk.floor) : undefined;
   const select = { kind: true, symbol: true };
-  const fills = await db().ledgerEntry.findMany({ where: { cycleId: id }, select });
+  const fills = await db().ledgerEntry.findMany({ where: { cycleId }, select });
   const unfounded: Claim[] = [];
   for (const claim of claims) {
-    const { side: kind, symbol, earlier } = claim;
+    const { side: kind, earlier } = claim;
+    const symbol = disguise?.symbolOf(claim.symbol) ?? claim.symbol;
     if (fills.some((fill) => fill.kind === kind && fill.symbol === symbol)) continue;
     if (earlier && (await db().ledgerEntry.findFirst({ where: { accountId, kind, symbol }, select }))) continue;
     unfounded.push(claim);

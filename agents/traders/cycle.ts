@@ -79,7 +79,7 @@ async function trade(run: Run, claimed: ClaimedCycle): Promise<Ending> {
   }
   const appraisal = plainText(result.value, MAX_APPRAISAL_CHARS);
   run.log("response", appraisal);
-  return { status: "completed", appraisal, flag: await checkAppraisal(run, cycle, appraisal) };
+  return { status: "completed", appraisal, flag: await checkAppraisal(run, claimed.desk, appraisal) };
 }
 
 /** A fault of our own fails this cycle and no other. */

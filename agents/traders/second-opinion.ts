@@ -28,14 +28,20 @@ const UNDATED_TOOLS = ["get_fundamentals", "screen_stocks"];
 
 const silentPush: ToolServer<object> = {
   name: pushServer.name,
-  tools: pushServer.tools.map(({ name, description, input }) => ({ name, description, input, run: async () => ({ text: "Noted." }) })),
+  tools: pushServer.tools.map(({ name, description, input }) => ({
+    name,
+    description,
+    input,
+    run: async () => ({ text: "Noted." }),
+  })),
 };
 
 /** Whatever is asked, the answer is what the first model's researcher found: both decide on the same evidence. */
 async function recordedResearch(cycleId: string): Promise<AgentTool> {
   const where = { traceId: cycleId, kind: "tool", name: "research", output: { not: null } } as const;
   const spans = await db().span.findMany({ where, orderBy: { position: "asc" } });
-  const text = spans.map((span) => span.output).join("\n\n") || "There is no research this cycle; use your other tools.";
+  const text =
+    spans.map((span) => span.output).join("\n\n") || "There is no research this cycle; use your other tools.";
   const parameters = { type: "object", properties: { question: { type: "string" } }, required: ["question"] };
   return { name: "research", description: RESEARCH_DESCRIPTION, parameters, use: async () => ({ text }) };
 }
@@ -64,20 +70,39 @@ async function scratchTools(seat: Seat, opening: Opening, decisions: Decision[])
 export const opinionWorkflow = defineWorkflow("opinion", async (steps): Promise<void> => {
   const id = steps.workflowId;
   const { cycleId, choice, createdAt } = await steps.persist(() => db().opinion.findUniqueOrThrow({ where: { id } }));
-  const cycle = await steps.persist(() => db().cycle.findUniqueOrThrow({ where: { id: cycleId }, include: { floor: true, trader: true } }));
+  const cycle = await steps.persist(() =>
+    db().cycle.findUniqueOrThrow({ where: { id: cycleId }, include: { floor: true, trader: true } }),
+  );
   const seat = { floor: asFloor(cycle.floor), trader: asTrader(cycle.trader), accountId: cycle.accountId };
   const opening = await steps.persist(() => readOpening(cycleId, seat.floor.settings.costs));
   invariant(opening, "a second opinion is asked only of a cycle with an opening");
 
   const limits = runLimitsOf(seat.floor.settings.limits);
-  const run = Run.start(steps, { traceId: id, name: "Second opinion", startedAt: createdAt, payers: [opinionPayer(id)], urgent: true, limits });
+  const run = Run.start(steps, {
+    traceId: id,
+    name: "Second opinion",
+    startedAt: createdAt,
+    payers: [opinionPayer(id)],
+    urgent: true,
+    limits,
+  });
   const decisions: Decision[] = [];
-  const tools = await run.persist(async () => [await recordedResearch(cycleId), ...(await scratchTools(seat, opening, decisions))]);
+  const tools = await run.persist(async () => [
+    await recordedResearch(cycleId),
+    ...(await scratchTools(seat, opening, decisions)),
+  ]);
   const { name } = seat.trader;
-  const agent = { name, instructions: traderInstructions(name, opening.briefing), model: choice as unknown as ModelChoice, tools };
+  const agent = {
+    name,
+    instructions: traderInstructions(name, opening.briefing),
+    model: choice as unknown as ModelChoice,
+    tools,
+  };
   const result = await runAgent(run, agent, traderTask(cycle.mode, opening.briefing));
 
-  const ending = result.ok ? { appraisal: plainText(result.value, MAX_APPRAISAL_CHARS) } : { error: result.refusal.message };
+  const ending = result.ok
+    ? { appraisal: plainText(result.value, MAX_APPRAISAL_CHARS) }
+    : { error: result.refusal.message };
   run.end({ output: ending.appraisal, error: ending.error });
   await steps.persist(flushTraces);
   const data = { ...ending, decisions: decisions as unknown as Prisma.InputJsonArray, endedAt: new Date() };

@@ -6,8 +6,10 @@ import type { MarketScope } from "@/agents/tools/market";
 import type { WebScope } from "@/agents/tools/open-web";
 import type { PushScope } from "@/agents/tools/push";
 import type { ToolServer } from "@/agents/tools/tool";
+import { traderMarket } from "@/lib/floor/blind";
+import { brokerAt } from "@/lib/floor/broker";
 import { CycleEnded, type Desk } from "@/lib/floor/desk";
-import { isReplay, marketOf } from "@/lib/floor/floors";
+import { isReplay } from "@/lib/floor/floors";
 import type { Market } from "@/lib/market/market";
 
 export type CycleScope = AccountScope & MarketScope & WebScope & PushScope & { accountId: string };
@@ -15,9 +17,9 @@ export type CycleScope = AccountScope & MarketScope & WebScope & PushScope & { a
 export function scopeOf(desk: Desk): CycleScope {
   const { floor, trader, accountId } = desk;
   // A replay's clock stands still for the whole cycle.
-  const stillMarket = isReplay(floor) ? marketOf(floor) : undefined;
+  const stillMarket = isReplay(floor) ? traderMarket(desk) : undefined;
   return {
-    desk,
+    broker: brokerAt(desk),
     accountId,
     floorId: floor.id,
     traderId: trader.id,
@@ -25,7 +27,7 @@ export function scopeOf(desk: Desk): CycleScope {
     replay: isReplay(floor),
     symbols: floor.settings.symbols,
     get market(): Market {
-      return stillMarket ?? marketOf(floor);
+      return stillMarket ?? traderMarket(desk);
     },
   };
 }

@@ -1,8 +1,9 @@
 import { cycleWorkflow } from "@/agents/traders/cycle";
 import { PROMPT_VERSION } from "@/agents/traders/prompts";
+import { opinionWorkflow } from "@/agents/traders/second-opinion";
 
 /** Every workflow that a worker can run, under the name that it was defined with. */
-export const WORKFLOWS = { cycle: cycleWorkflow };
+export const WORKFLOWS = { cycle: cycleWorkflow, opinion: opinionWorkflow };
 export type Workflows = typeof WORKFLOWS;
 
 /** Raise this when a workflow's steps change in order or meaning. Runs begun by other versions are then closed. */

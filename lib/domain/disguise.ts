@@ -56,6 +56,10 @@ export class Disguise {
     return this.symbols.get(alias);
   }
 
+  key(): [alias: string, symbol: string][] {
+    return [...this.symbols].sort();
+  }
+
   /** In the aliases' order, since that of the tickers would give them away. */
   aliasesOf(symbols: string[]): string[] {
     return symbols.flatMap((symbol) => this.aliasOf(symbol) ?? []).sort();
@@ -92,7 +96,9 @@ export class Disguise {
     const ticker = `\\b${symbol.replaceAll(".", "\\.")}\\b`;
     const shown = (_: string, most = "", figure = ""): string => {
       // A quantity offered as the most that would work must not round up past it.
-      const quantity = most ? shares(figure) - (SHOWN_STEP * START_PRICE) / this.base(symbol) / 2n - 1n : shares(figure);
+      const quantity = most
+        ? shares(figure) - (SHOWN_STEP * START_PRICE) / this.base(symbol) / 2n - 1n
+        : shares(figure);
       return `${most}${toDecimal(this.quantity(symbol, (quantity > 0n ? quantity : 0n) as Shares))}`;
     };
     return text

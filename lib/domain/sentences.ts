@@ -1,10 +1,10 @@
 // How the books read to people and to models.
 import { isMarketOpen } from "./calendar";
-import type { Quote } from "./market-data";
-import { isTradable, type Order } from "./orders";
 import type { Entry } from "./ledger";
+import type { Quote } from "./market-data";
 import { formatUsd, toDecimal } from "./money";
 import type { OrderRequest } from "./order-request";
+import { isTradable, type Order } from "./orders";
 
 const DOLLAR = 1_000_000n;
 

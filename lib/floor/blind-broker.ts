@@ -13,7 +13,10 @@ import type { Broker } from "./broker";
 import { type FloorRecord, marketOf } from "./floors";
 
 /** The parts of an entry or an order that name a symbol, a quantity or a price. */
-function termsIn(disguise: Disguise, symbol: string): { symbol: string; shares(real: Shares): Shares; price(real: Usd | null): Usd | null } {
+function termsIn(
+  disguise: Disguise,
+  symbol: string,
+): { symbol: string; shares(real: Shares): Shares; price(real: Usd | null): Usd | null } {
   return {
     symbol: disguise.aliasOf(symbol) ?? "?",
     shares: (real) => disguise.quantity(symbol, real),
@@ -25,7 +28,14 @@ function entryIn(disguise: Disguise, entry: Entry): Entry {
   const at = disguise.instant(entry.at);
   if (entry.symbol === null) return { ...entry, at };
   const { symbol, shares, price } = termsIn(disguise, entry.symbol);
-  return { ...entry, at, symbol, quantity: shares(entry.quantity), price: price(entry.price), marketPrice: price(entry.marketPrice) };
+  return {
+    ...entry,
+    at,
+    symbol,
+    quantity: shares(entry.quantity),
+    price: price(entry.price),
+    marketPrice: price(entry.marketPrice),
+  };
 }
 
 function factsIn(disguise: Disguise, facts: AccountFacts): AccountFacts {
@@ -36,7 +46,13 @@ function factsIn(disguise: Disguise, facts: AccountFacts): AccountFacts {
   const openOrders = facts.openOrders.map((order) => {
     const { symbol, shares, price } = termsIn(disguise, order.symbol);
     const prices = { limitPrice: price(order.limitPrice), stopPrice: price(order.stopPrice) };
-    return { ...order, ...prices, symbol, quantity: order.quantity && shares(order.quantity), expiresAt: disguise.instant(order.expiresAt) };
+    return {
+      ...order,
+      ...prices,
+      symbol,
+      quantity: order.quantity && shares(order.quantity),
+      expiresAt: disguise.instant(order.expiresAt),
+    };
   });
   // The book is only ever summed, and sums of dollars need no disguise.
   return { ...facts, positions: positions.sort((a, b) => (a.symbol < b.symbol ? -1 : 1)), openOrders };

@@ -3,7 +3,7 @@ import { addDays, atNewYorkTime, type Day, dayOf, lastSession } from "@/lib/doma
 import { Disguise, daysShifted, type Identity } from "@/lib/domain/disguise";
 import { blindMarket } from "@/lib/market/blind";
 import type { Market } from "@/lib/market/market";
-import { type FloorRecord, floorNow, marketOf, type Seat } from "./floors";
+import { type FloorRecord, floorById, floorNow, marketOf, type Seat } from "./floors";
 
 const disguises = new LRUCache<string, Promise<Disguise>>({ max: 50 });
 
@@ -23,7 +23,9 @@ async function makeDisguise(floor: FloorRecord): Promise<Disguise> {
   const last = marketOf(floor, lastSession(atNewYorkTime(to as Day, "23:00")).close);
   const isVendor = market.source === "yahoo" || market.source === "massive";
   const listed = isVendor && symbols.length > 0 ? [] : (await last.listings()).map((listing) => listing.symbol);
-  const identities = await Promise.all([...new Set([...listed, ...symbols])].map((symbol) => identify(symbol, first, last)));
+  const identities = await Promise.all(
+    [...new Set([...listed, ...symbols])].map((symbol) => identify(symbol, first, last)),
+  );
   return new Disguise(from as Day, identities.flat());
 }
 
@@ -47,4 +49,10 @@ export function traderMarket(seat: Omit<Seat, "accountId">, now: Date = floorNow
   if (!isBlind(seat)) return real;
   const shifted = atNewYorkTime(addDays(dayOf(now), daysShifted(floor.settings.from as Day)), "09:30");
   return blindMarket(real, shifted, () => disguiseOf(floor));
+}
+
+/** The key to a blind cycle's trace, for the user. */
+export async function aliasesIn(cycle: { floorId: string; model: string }): Promise<[string, string][] | undefined> {
+  const floor = await floorById(cycle.floorId);
+  return floor.settings.blind && !cycle.model.startsWith("rule/") ? (await disguiseOf(floor)).key() : undefined;
 }

@@ -1,6 +1,12 @@
 import { db } from "@/lib/db/client";
 import type { Approval } from "@/lib/db/generated/client";
-import { type AccountFacts, describeBalance, describeHoldings, describeMandate, describeTransactions } from "@/lib/domain/account-summary";
+import {
+  type AccountFacts,
+  describeBalance,
+  describeHoldings,
+  describeMandate,
+  describeTransactions,
+} from "@/lib/domain/account-summary";
 import { isMarketOpen } from "@/lib/domain/calendar";
 import type { Entry } from "@/lib/domain/ledger";
 import type { Market } from "@/lib/market/market";
@@ -72,7 +78,10 @@ async function describeTerms(seat: Seat, market: Market): Promise<string> {
   async function known(named?: string[]): Promise<string[] | undefined> {
     return named && isReplay(seat.floor) ? (await market.snapshot(named)).symbols : named;
   }
-  const mandate = { limits: { ...limits, bannedSymbols: await known(limits.bannedSymbols) }, symbols: await known(symbols) };
+  const mandate = {
+    limits: { ...limits, bannedSymbols: await known(limits.bannedSymbols) },
+    symbols: await known(symbols),
+  };
   return [describeMandate(mandate, costs), ...(symbols ? [] : [await describeUniverse(seat, market)])].join("\n");
 }
 

@@ -1,17 +1,17 @@
+import { db } from "@/lib/db/client";
 import type { AccountFacts } from "@/lib/domain/account-summary";
 import { growthAt } from "@/lib/domain/growth";
 import { bookValue, type Entry } from "@/lib/domain/ledger";
 import type { OrderInput } from "@/lib/domain/order-request";
 import type { Result } from "@/lib/domain/result";
-import { db } from "@/lib/db/client";
-import { blindBroker } from "./blind-broker";
 import { isBlind } from "./blind";
+import { blindBroker } from "./blind-broker";
 import type { EntryRecord } from "./books";
 import { cancelOrder } from "./cancel-order";
 import type { Cause, Desk } from "./desk";
 import { type OrderOutcome, type OrderSize, type PlaceOptions, placeOrder, sizeOrder } from "./place-order";
 import { currentBooks } from "./settle";
-import { type StrategyChange, changeStrategy, currentStrategy } from "./strategy";
+import { changeStrategy, currentStrategy, type StrategyChange } from "./strategy";
 
 /** An account as a trader's tools reach it: the real one, the real one in disguise, or a scratch copy. */
 export interface Broker {
@@ -33,7 +33,11 @@ export function realBroker(desk: Desk): Broker {
       return { ...books, growth: growthAt(books.account, bookValue(books.book)), peakGrowth: books.account.peakGrowth };
     },
     entries: async (take) =>
-      (await db().ledgerEntry.findMany({ where: { accountId: desk.accountId }, orderBy: { id: "desc" }, take })) as EntryRecord[],
+      (await db().ledgerEntry.findMany({
+        where: { accountId: desk.accountId },
+        orderBy: { id: "desc" },
+        take,
+      })) as EntryRecord[],
     strategy: () => currentStrategy(desk.trader.id),
     place: (order, cause, options) => placeOrder(desk, order, cause, options),
     size: (order) => sizeOrder(desk, order),

@@ -7,13 +7,18 @@ import type { Costs } from "@/lib/domain/floor-spec";
 import type { Briefing } from "./briefing";
 
 const millionths = z.codec(z.string(), z.bigint(), { decode: (text) => BigInt(text), encode: (amount) => `${amount}` });
-const instant = z.codec(z.string(), z.date(), { decode: (text) => new Date(text), encode: (date) => date.toISOString() });
+const instant = z.codec(z.string(), z.date(), {
+  decode: (text) => new Date(text),
+  encode: (date) => date.toISOString(),
+});
 
 const accountSchema = z.object({
   cash: millionths,
   growth: z.number(),
   peakGrowth: z.number(),
-  positions: z.array(z.object({ symbol: z.string(), quantity: millionths, cost: millionths, mark: millionths, stale: z.boolean() })),
+  positions: z.array(
+    z.object({ symbol: z.string(), quantity: millionths, cost: millionths, mark: millionths, stale: z.boolean() }),
+  ),
   openOrders: z.array(
     z.object({
       ...{ number: z.number(), side: z.enum(["buy", "sell"]), symbol: z.string(), rationale: z.string() },
@@ -44,5 +49,9 @@ export async function readOpening(cycleId: string, costs: Costs): Promise<Openin
   if (!row) return undefined;
   const { cash, ...account } = accountSchema.parse(row.account);
   const book = { cash, positions: new Map(account.positions.map((position) => [position.symbol, position])) };
-  return { briefing: row.briefing as unknown as Briefing, facts: { ...account, book, costs } as AccountFacts, at: row.at };
+  return {
+    briefing: row.briefing as unknown as Briefing,
+    facts: { ...account, book, costs } as unknown as AccountFacts,
+    at: row.at,
+  };
 }

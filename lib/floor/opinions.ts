@@ -42,15 +42,23 @@ export async function canAskAgain(cycleId: string): Promise<Result<null>> {
   if (!cycle) return refuse("not_found", "No cycle has that id.");
   if (!cycle.endedAt) return refuse("still_running", "This cycle is still under way; ask once it has ended.");
   if (opening === 0) return refuse("no_prompt", "No model was prompted in this cycle; choose a model trader's cycle.");
-  return span ? ok(null) : refuse("no_trace", "This cycle's research has passed the retention period; choose a later one.");
+  return span
+    ? ok(null)
+    : refuse("no_trace", "This cycle's research has passed the retention period; choose a later one.");
 }
 
 /** Records the request under a cap of its own. The caller starts its workflow. */
-export async function requestOpinion(cycleId: string, { budgetUsd, ...choice }: z.output<typeof opinionSchema>): Promise<Result<Opinion>> {
+export async function requestOpinion(
+  cycleId: string,
+  { budgetUsd, ...choice }: z.output<typeof opinionSchema>,
+): Promise<Result<Opinion>> {
   const possible = await canAskAgain(cycleId);
   if (!possible.ok) return possible;
   if ((await db().opinion.count({ where: { cycleId } })) >= MAX_OPINIONS_PER_CYCLE) {
-    return refuse("too_many", `A cycle keeps ${MAX_OPINIONS_PER_CYCLE} second opinions at most; run an experiment instead.`);
+    return refuse(
+      "too_many",
+      `A cycle keeps ${MAX_OPINIONS_PER_CYCLE} second opinions at most; run an experiment instead.`,
+    );
   }
   return db().$transaction(async (tx) => {
     const opinion = await tx.opinion.create({ data: { cycleId, choice } });

@@ -5,8 +5,8 @@ import { ordersForWeights } from "@/lib/domain/rebalance";
 import { invariant } from "@/lib/domain/result";
 import { ruleView, type Weights } from "@/lib/domain/rule-view";
 import { RULES } from "@/lib/domain/rules";
-import { currentBooks } from "./settle";
 import { marketOf, type Seat } from "./floors";
+import { currentBooks } from "./settle";
 import { quotesOf, tradableSnapshot } from "./universe";
 
 /** Plain JSON. With no weights, the rule left things as they are. */

@@ -20,7 +20,11 @@ export interface Decision {
 }
 
 /** An account as a past cycle found it, in memory. What is done to it is only added to `decisions`. */
-export function scratchBroker({ floor, accountId }: Seat, { facts, briefing, at }: Opening, decisions: Decision[]): Broker {
+export function scratchBroker(
+  { floor, accountId }: Seat,
+  { facts, briefing, at }: Opening,
+  decisions: Decision[],
+): Broker {
   const market = marketOf(floor, at);
   const made: Entry[] = [];
   const account = new PaperAccount(floor.settings, at, (entry) => entry.symbol && made.unshift(entry));
@@ -37,7 +41,11 @@ export function scratchBroker({ floor, accountId }: Seat, { facts, briefing, at 
     const { order, fill } = placed.value;
     const number = Math.max(0, ...numbers.values()) + 1;
     numbers.set(order, number);
-    return ok(fill ? { status: "filled", text: describeEntry(fill) } : { status: "open", text: describeResting(number, order, quote.value) });
+    return ok(
+      fill
+        ? { status: "filled", text: describeEntry(fill) }
+        : { status: "open", text: describeResting(number, order, quote.value) },
+    );
   }
 
   return {
@@ -49,13 +57,21 @@ export function scratchBroker({ floor, accountId }: Seat, { facts, briefing, at 
       openOrders: account.openOrders.map((order) => ({ ...order, number: numbers.get(order) as number })),
     }),
     async entries(take) {
-      const earlier = await db().ledgerEntry.findMany({ where: { accountId, at: { lt: at } }, orderBy: { id: "desc" }, take });
+      const earlier = await db().ledgerEntry.findMany({
+        where: { accountId, at: { lt: at } },
+        orderBy: { id: "desc" },
+        take,
+      });
       return [...made, ...(earlier as EntryRecord[])].slice(0, take);
     },
     strategy: async () => briefing.strategy,
     async place(input, _cause, options) {
-      const placed: Awaited<ReturnType<typeof submit>> = options?.veto ? { ok: false, refusal: options.veto } : await submit(input);
-      const { status, text } = placed.ok ? placed.value : ({ status: "refused", text: placed.refusal.message } as const);
+      const placed: Awaited<ReturnType<typeof submit>> = options?.veto
+        ? { ok: false, refusal: options.veto }
+        : await submit(input);
+      const { status, text } = placed.ok
+        ? placed.value
+        : ({ status: "refused", text: placed.refusal.message } as const);
       decisions.push({ status, text, rationale: input.rationale });
       return { status, code: placed.ok ? null : placed.refusal.code, message: text, freeCash: freeCash(account) };
     },

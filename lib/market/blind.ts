@@ -48,7 +48,11 @@ function fundamentalsIn(disguise: Disguise, symbol: string, real: Fundamentals):
 
 function snapshotIn(disguise: Disguise, real: MarketSnapshot): MarketSnapshot {
   const symbols = disguise.aliasesOf(real.symbols);
-  function shown<Value>(alias: string, read: (symbol: string) => Value | undefined, show: (symbol: string, value: Value) => Value): Value | undefined {
+  function shown<Value>(
+    alias: string,
+    read: (symbol: string) => Value | undefined,
+    show: (symbol: string, value: Value) => Value,
+  ): Value | undefined {
     const symbol = disguise.symbolOf(alias);
     const value = symbol === undefined ? undefined : read(symbol);
     return value === undefined ? undefined : show(symbol as string, value);
@@ -58,14 +62,20 @@ function snapshotIn(disguise: Disguise, real: MarketSnapshot): MarketSnapshot {
     symbols,
     listing: (alias) => shown(alias, real.listing, (_, listing) => listingIn(disguise, listing)),
     price: (alias) => shown(alias, real.price, (symbol, price) => price * disguise.factor(symbol)),
-    history: (alias, days) => shown(alias, (symbol) => real.history(symbol, days), candlesIn.bind(null, disguise)) ?? [],
+    history: (alias, days) =>
+      shown(alias, (symbol) => real.history(symbol, days), candlesIn.bind(null, disguise)) ?? [],
     indicators: (alias) => shown(alias, real.indicators, indicatorsIn.bind(null, disguise)) ?? {},
     fundamentals: (alias) => shown(alias, real.fundamentals, fundamentalsIn.bind(null, disguise)),
   };
 }
 
 /** A real name in the query finds nothing, or a model could learn the aliases by asking for each company in turn. */
-async function newsIn(disguise: Disguise, real: Market, query: string, limit: number): Promise<Result<NewsItem[], MarketRefusal>> {
+async function newsIn(
+  disguise: Disguise,
+  real: Market,
+  query: string,
+  limit: number,
+): Promise<Result<NewsItem[], MarketRefusal>> {
   const names = namesOf(await real.listings(), disguise);
   const listed = new Set(names.values());
   const words = query.toUpperCase().split(/[^A-Z]+/, MAX_QUERY_WORDS);
@@ -93,7 +103,9 @@ export function blindMarket(real: Market, now: Date, disguised: () => Promise<Di
     const symbol = disguise.symbolOf(alias);
     if (!symbol) return unknownSymbol(alias);
     const result = await read(symbol);
-    return result.ok ? ok(show(disguise, symbol, result.value)) : refuse(result.refusal.code, disguise.sentence(result.refusal.message));
+    return result.ok
+      ? ok(show(disguise, symbol, result.value))
+      : refuse(result.refusal.code, disguise.sentence(result.refusal.message));
   }
 
   return {

@@ -21,6 +21,7 @@ const COME_TO_REST = `
   DROP SCHEMA IF EXISTS dbos CASCADE;
   UPDATE "Floor" SET status = 'stopped', "resumeAt" = NULL, "holdReason" = NULL
     WHERE status = 'running' OR "resumeAt" IS NOT NULL;
+  UPDATE "Opinion" SET "endedAt" = now(), error = 'It was under way when the backup was made.' WHERE "endedAt" IS NULL;
   WITH ended AS (
     UPDATE "Cycle" SET status = 'interrupted', "endedAt" = now(), error = 'It was under way when the backup was made.'
     WHERE status IN ('running', 'paused') RETURNING "accountId", model)

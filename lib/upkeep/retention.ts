@@ -54,6 +54,8 @@ export async function applyRetention(now: Date): Promise<Removed> {
   const open = await db().cycle.findMany({ where: { status: { in: ["running", "paused"] } }, select: { id: true } });
   const openCycles = open.map((cycle) => cycle.id);
 
+  // With its trace gone, a cycle can no longer be put to another model.
+  await db().cycleOpening.deleteMany({ where: { savedAt: { lt: cutoff } } });
   return {
     // A trace goes whole, never leaving the end of a tree without its root.
     spans: await inBatches(

@@ -1,10 +1,16 @@
 import type { Metadata } from "next";
 import { cache, type ReactNode } from "react";
 import { orNotFound, type PageProps, queryOf } from "@/app/_http/pages";
+import { AliasKey } from "@/components/opinion/alias-key";
+import { SecondOpinions } from "@/components/opinion/second-opinions";
 import { TraceView } from "@/components/trace/trace-view";
 import { CycleSummary } from "@/components/trader/cycle-summary";
 import { OrdersTable } from "@/components/trader/tables";
 import { Card, CardHeader } from "@/components/ui/card";
+import type { Usd } from "@/lib/domain/money";
+import { aliasesIn } from "@/lib/floor/blind";
+import { canAskAgain, opinionsOn } from "@/lib/floor/opinions";
+import { suggestedModels } from "@/lib/floor/reports/admin-view";
 import { type CycleView, cycleView } from "@/lib/floor/reports/cycle-view";
 import { readTrace } from "@/lib/traces/read";
 
@@ -21,17 +27,33 @@ export async function generateMetadata(props: PageProps<"id">): Promise<Metadata
 
 export default async function Cycle(props: PageProps<"id">): Promise<ReactNode> {
   const cycle = await load(props);
-  const { span } = await queryOf(props);
-  const trace = await readTrace(cycle.id, span);
+  const { span, opinion } = await queryOf(props);
+  const [own, opinions, canAsk, aliases] = await Promise.all([
+    readTrace(cycle.id, span),
+    opinionsOn(cycle.id),
+    canAskAgain(cycle.id),
+    aliasesIn(cycle),
+  ]);
+  const chosen = opinions.find(({ id }) => id === opinion);
+  const trace = chosen ? await readTrace(chosen.id, span) : own;
+  const original = {
+    ...{ model: cycle.model, running: false, appraisal: cycle.appraisal, error: cycle.error },
+    decisions: cycle.orders.map(({ status, outcome: text, rationale }) => ({ status, text, rationale })),
+    cost: BigInt(own.rows[0]?.cost ?? 0) as Usd,
+  };
   const notes = Object.fromEntries([...cycle.orders, ...cycle.fills].map(({ spanId, text }) => [spanId, text]));
   return (
     <>
-      <CycleSummary cycle={cycle} rows={trace.rows} />
+      <CycleSummary cycle={cycle} rows={own.rows} />
+      {(canAsk.ok || opinions.length > 0) && (
+        <SecondOpinions cycleId={cycle.id} traceId={trace.id} models={suggestedModels()} {...{ original, opinions }} />
+      )}
+      {aliases && <AliasKey aliases={aliases} />}
       <TraceView
-        key={cycle.id}
+        key={trace.id}
         trace={trace}
-        running={cycle.status === "running" || cycle.status === "paused"}
-        notes={notes}
+        running={chosen?.running ?? (cycle.status === "running" || cycle.status === "paused")}
+        notes={chosen ? undefined : notes}
       />
       {cycle.orders.length > 0 && (
         <Card>

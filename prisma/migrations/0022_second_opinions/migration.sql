@@ -4,6 +4,7 @@ CREATE TABLE "CycleOpening" (
     "at" TIMESTAMPTZ(3) NOT NULL,
     "briefing" JSONB NOT NULL,
     "account" JSONB NOT NULL,
+    "savedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "CycleOpening_pkey" PRIMARY KEY ("cycleId")
 );

@@ -8,7 +8,19 @@ import { opinionSchema, opinionsOn, requestOpinion } from "@/lib/floor/opinions"
 import { callTool, inTurn, type Script } from "../../fakes/models";
 import { accepted, accountOf, aDataset } from "../../lib/floor/trading";
 import { useDatabase } from "../../support/database";
-import { aFloor, buy, cyclesOf, eventually, FREE_MODEL, isResearcher, ledgerOf, modelTrader, play, sell, useWorker } from "../../support/engine";
+import {
+  aFloor,
+  buy,
+  cyclesOf,
+  eventually,
+  FREE_MODEL,
+  isResearcher,
+  ledgerOf,
+  modelTrader,
+  play,
+  sell,
+  useWorker,
+} from "../../support/engine";
 import { useFakeModels } from "../../support/fake-models";
 
 useDatabase();
@@ -30,13 +42,30 @@ async function aMarket(noisy: boolean) {
     };
     return [bar("AAPL", 237.33), bar("MSFT", 411.77), ...(day > CUT ? [bar(noisy ? "UBER" : "PLTR", 55)] : [])];
   });
-  const dividends = [{ symbol: "AAPL", day: "2025-03-05", amount: 0.25 }, ...(noisy ? [{ symbol: "AAPL", day: "2025-03-07", amount: 2 }] : [])];
-  const { market } = await aDataset(bars, { dividends, splits: noisy ? [{ symbol: "MSFT", day: "2025-03-10", from: 100, to: 101 }] : [] });
+  const dividends = [
+    { symbol: "AAPL", day: "2025-03-05", amount: 0.25 },
+    ...(noisy ? [{ symbol: "AAPL", day: "2025-03-07", amount: 2 }] : []),
+  ];
+  const { market } = await aDataset(bars, {
+    dividends,
+    splits: noisy ? [{ symbol: "MSFT", day: "2025-03-10", from: 100, to: 101 }] : [],
+  });
   const { id: datasetId } = await db().dataset.findFirstOrThrow({ where: { name: market.dataset } });
-  const story = (at, title) => ({ datasetId, publishedAt: new Date(at), symbols: ["AAPL"], title, summary: title, source: "Wire", url: "https://news.example/apple" });
+  const story = (at, title) => ({
+    datasetId,
+    publishedAt: new Date(at),
+    symbols: ["AAPL"],
+    title,
+    summary: title,
+    source: "Wire",
+    url: "https://news.example/apple",
+  });
   await db().datasetNews.createMany({
     data: [
-      story("2025-03-02T12:00Z", "Apple's Tim Cook says iPhone sales rose 12% to $69.1 billion in January 2025, beating MSFT"),
+      story(
+        "2025-03-02T12:00Z",
+        "Apple's Tim Cook says iPhone sales rose 12% to $69.1 billion in January 2025, beating MSFT",
+      ),
       story(`${CUT}T14:31Z`, noisy ? "Apple collapses" : "Apple soars"),
     ],
   });
@@ -52,20 +81,38 @@ async function aMarket(noisy: boolean) {
 
 /** Calls every tool on every symbol that it is told of, and asks after two that list later. */
 const curious: Script = (asked) => {
-  const symbols = /(?:Symbols|bought): ([A-Z ]+)/.exec(asked.system)?.[1].trim().split(" ") ?? /\[(.*)\]/.exec(asked.prompt)![1].split(" ");
+  const symbols =
+    /(?:Symbols|bought): ([A-Z ]+)/.exec(asked.system)?.[1].trim().split(" ") ??
+    /\[(.*)\]/.exec(asked.prompt)![1].split(" ");
   const reads = [...symbols, "UBER", "PLTR"].flatMap((symbol) => ALL_TOOLS.map((name) => ({ name, args: { symbol } })));
   if (isResearcher(asked)) {
     const note = { entities: [{ name: symbols[0], entityType: "stock", observations: [asked.prompt.slice(0, 40)] }] };
     const searches = [...symbols, "latest"].map((query) => ({ name: "search_news", args: { query } }));
-    return inTurn({ calls: [...searches, { name: "read_graph" }, { name: "create_entities", args: note }] }, "Noted.")(asked);
+    return inTurn(
+      { calls: [...searches, { name: "read_graph" }, { name: "create_entities", args: note }] },
+      "Noted.",
+    )(asked);
   }
   const each = (make) => ({ calls: symbols.flatMap((symbol) => make(symbol).calls) });
   return inTurn(
     callTool("research", { question: `What about [${symbols.join(" ")}]?` }),
     { calls: [...reads, { name: "screen_stocks" }] },
     each((symbol) => buy(symbol, { quantity: 1 })),
-    each((symbol) => ({ calls: [buy(symbol, { quantity: 1e5 }), sell(symbol, { quantity: 99 }), sell(symbol, { quantity: 0.1, limitPrice: 900 })].flatMap((reply) => reply.calls) })),
-    { calls: [{ name: "get_holdings" }, { name: "list_transactions" }, { name: "cancel_order", args: { orderId: 5 } }, ...buy("UBER", { quantity: 1 }).calls!] },
+    each((symbol) => ({
+      calls: [
+        buy(symbol, { quantity: 1e5 }),
+        sell(symbol, { quantity: 99 }),
+        sell(symbol, { quantity: 0.1, limitPrice: 900 }),
+      ].flatMap((reply) => reply.calls),
+    })),
+    {
+      calls: [
+        { name: "get_holdings" },
+        { name: "list_transactions" },
+        { name: "cancel_order", args: { orderId: 5 } },
+        ...buy("UBER", { quantity: 1 }).calls!,
+      ],
+    },
     "Done.",
   )(asked);
 };
@@ -88,14 +135,18 @@ test.each([
   const upToCut = (4 * clean.length) / 5;
   expect(noisy.slice(0, upToCut)).toEqual(clean.slice(0, upToCut));
   expect(noisy[upToCut]).not.toEqual(clean[upToCut]);
-  expect(fake.requests.flatMap(({ tools }) => tools.filter((name) => ["web_search", "fetch"].includes(name)))).toEqual([]);
+  expect(fake.requests.flatMap(({ tools }) => tools.filter((name) => ["web_search", "fetch"].includes(name)))).toEqual(
+    [],
+  );
 });
 
 test("a blind model sees no real name, price or date, and the ledger keeps them all", async () => {
   const traders = [modelTrader("Ann", { strategy: "Prefer Apple to MSFT." })];
   const { floor, bodies } = await requestsOf({ blind: true, to: "2025-03-05", market: await aMarket(false), traders });
   const seen = bodies.join("\n");
-  expect(seen.match(/AAPL|MSFT|apple|microsoft|iphone|cook|news\.example|\b202[45]\b|\b(23[7-9]|24\d|41\d)\.\d|390\.00B/gi)).toBeNull();
+  expect(
+    seen.match(/AAPL|MSFT|apple|microsoft|iphone|cook|news\.example|\b202[45]\b|\b(23[7-9]|24\d|41\d)\.\d|390\.00B/gi),
+  ).toBeNull();
   expect(seen).toMatch(/Bought 1 [A-Z]{5} at \$100\.20/);
   expect(seen).toMatch(/\(sell 0\.1 [A-Z]{5}, limit \$900\.00\) rests/);
   expect(seen).toMatch(/[A-Z]{5} \[name\] says \[name\] sales rose 12% to \[n\] billion/);
@@ -105,7 +156,9 @@ test("a blind model sees no real name, price or date, and the ledger keeps them 
 test("selling the rounded quantity that a blind model is shown leaves no dust", async () => {
   const allInThenOut: Script = (asked) => {
     const [, held, quantity] = /^([A-Z]{5}): ([\d.]+) at/m.exec(asked.prompt) ?? [];
-    const order = held ? sell(held, { quantity: Number(quantity) }) : buy(/Symbols: (\w+)/.exec(asked.system)![1], { amountUsd: 777.77 });
+    const order = held
+      ? sell(held, { quantity: Number(quantity) })
+      : buy(/Symbols: (\w+)/.exec(asked.system)![1], { amountUsd: 777.77 });
     return inTurn(order, "Done.")(asked);
   };
   const { floor } = await requestsOf({ blind: true, to: "2025-03-04", market: await aMarket(false) }, allInThenOut);
@@ -113,7 +166,11 @@ test("selling the rounded quantity that a blind model is shown leaves no dust", 
 });
 
 test("names are taken out of text, and words that are also tickers stay", () => {
-  const names = new Map([["COST", "XBCDF"], ["Costco", "XBCDF"], ["Procter & Gamble", "ZZTPQ"]]);
+  const names = new Map([
+    ["COST", "XBCDF"],
+    ["Costco", "XBCDF"],
+    ["Procter & Gamble", "ZZTPQ"],
+  ]);
   expect(anonymous("Costco Beats Procter & Gamble On Cost; COST Up 3.5% In Q2 After Kirkland's Launch", names)).toBe(
     "XBCDF beats ZZTPQ on cost; XBCDF up 3.5% in [name] after [name] launch",
   );
@@ -127,26 +184,37 @@ test("results warn of training data for models on real past prices only", () => 
   expect(trainingNote({ ...real, from: undefined }, models)).toBeUndefined();
 });
 
-test.each([false, true])("a second opinion gets the same prompt and research, and changes nothing (blind: %s)", async (blind) => {
-  const { floor } = await requestsOf({ blind, to: "2025-03-05", market: await aMarket(false) });
-  const [, cycle] = await cyclesOf(floor);
-  const original = fake.requests.filter((asked) => !isResearcher(asked) && asked.step === 1)[1];
-  const ledger = await ledgerOf(floor);
+test.each([false, true])(
+  "a second opinion gets the same prompt and research, and changes nothing (blind: %s)",
+  async (blind) => {
+    const { floor } = await requestsOf({ blind, to: "2025-03-05", market: await aMarket(false) });
+    const [, cycle] = await cyclesOf(floor);
+    const original = fake.requests.filter((asked) => !isResearcher(asked) && asked.step === 1)[1];
+    const ledger = await ledgerOf(floor);
 
-  const held = /^([A-Z]+): 1 at/m.exec(original.prompt)![1];
-  const research = callTool("research", { question: "Something else?" });
-  Object.assign(fake, { requests: [], script: inTurn(research, sell(held, { quantity: 0.5 }), sell(held, { quantity: 0.5 }), "Halved.") });
-  const { id } = accepted(await requestOpinion(cycle.id, opinionSchema.parse({ ...FREE_MODEL, model: "local/other" })));
-  await startWorkflow("opinion", id);
-  await eventually(async () => (await opinionsOn(cycle.id))[0].running).toBe(false);
+    const held = /^([A-Z]+): 1 at/m.exec(original.prompt)![1];
+    const research = callTool("research", { question: "Something else?" });
+    Object.assign(fake, {
+      requests: [],
+      script: inTurn(research, sell(held, { quantity: 0.5 }), sell(held, { quantity: 0.5 }), "Halved."),
+    });
+    const { id } = accepted(
+      await requestOpinion(cycle.id, opinionSchema.parse({ ...FREE_MODEL, model: "local/other" })),
+    );
+    await startWorkflow("opinion", id);
+    await eventually(async () => (await opinionsOn(cycle.id))[0].running).toBe(false);
 
-  const { system, prompt, results, body } = fake.requests[1];
-  expect({ system, prompt, results, tools: body.tools }).toEqual({
-    ...{ system: original.system, prompt: original.prompt, results: original.results, tools: original.body.tools },
-  });
-  expect(await opinionsOn(cycle.id)).toMatchObject([{ model: "local/other", appraisal: "Halved.", error: null }]);
-  const [{ decisions }] = await opinionsOn(cycle.id);
-  expect(decisions[0]).toMatchObject({ status: "filled", text: expect.stringMatching(/^Sold [\d.]+ (AAPL|MSFT) at/) });
-  expect(decisions).toHaveLength(2);
-  expect(await ledgerOf(floor)).toEqual(ledger);
-});
+    const { system, prompt, results, body } = fake.requests[1];
+    expect({ system, prompt, results, tools: body.tools }).toEqual({
+      ...{ system: original.system, prompt: original.prompt, results: original.results, tools: original.body.tools },
+    });
+    expect(await opinionsOn(cycle.id)).toMatchObject([{ model: "local/other", appraisal: "Halved.", error: null }]);
+    const [{ decisions }] = await opinionsOn(cycle.id);
+    expect(decisions[0]).toMatchObject({
+      status: "filled",
+      text: expect.stringMatching(/^Sold [\d.]+ (AAPL|MSFT) at/),
+    });
+    expect(decisions).toHaveLength(2);
+    expect(await ledgerOf(floor)).toEqual(ledger);
+  },
+);
