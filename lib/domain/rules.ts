@@ -60,7 +60,10 @@ function macroTrend(view: RuleView): Weights | null {
   if (view.round % 2 !== 0) return null;
   const markets = funds(view);
   const rising = markets.filter((symbol) => isAboveAverage(view, symbol));
-  const trends = ranked(rising, (symbol) => view.indicators(symbol).return3mPct);
+  const strongest = ranked(rising, (symbol) => view.indicators(symbol).return3mPct);
+  // Three funds of one sector would be one bet.
+  const sectors = strongest.map((symbol) => view.listing(symbol)?.sector ?? symbol);
+  const trends = strongest.filter((_, index) => sectors.indexOf(sectors[index] as string) === index);
   const shunned = ranked(markets, (symbol) => {
     const { rsi14 = 50 } = view.indicators(symbol);
     return rsi14 < 30 ? -rsi14 : undefined;
@@ -101,7 +104,7 @@ export const RULES: Record<RuleId, Rule> = {
   },
   "macro-trend": {
     description:
-      "Every second round, holds the three funds with the best three-month return that are above their 50-day average, and bets 15% on the most oversold one.",
+      "Every second round, holds the three funds of different sectors with the best three-month return that are above their 50-day average, and bets 15% on the most oversold one.",
     decide: macroTrend,
   },
   "risk-parity": {
