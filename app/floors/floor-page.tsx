@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { orNotFound } from "@/app/_http/pages";
 import { FloorScreen } from "@/components/floor/floor-screen";
+import { tradingDays } from "@/lib/domain/calendar";
 import { findFloor } from "@/lib/floor/floors";
 import { floorCurves } from "@/lib/floor/reports/curves";
 import { floorView, recentLogs } from "@/lib/floor/reports/floor-view";
@@ -17,5 +18,7 @@ export async function FloorPage({ name }: { name: string }): Promise<ReactNode> 
     floor.id,
     floor.traders.map(({ id }) => id),
   );
-  return <FloorScreen key={floor.id} start={{ floor, ...logs }} curves={curves} floors={floors} />;
+  const { from, to } = record.settings;
+  const days = from && to ? tradingDays(from, to) : [];
+  return <FloorScreen key={floor.id} start={{ floor, ...logs }} curves={curves} floors={floors} days={days} />;
 }

@@ -37,6 +37,14 @@ function pointAt(controls: HTMLInputElement[], refusal: string): string {
   return label ? `${label}: ${place.problem}` : place.problem.replace(/^./, (first) => first.toUpperCase());
 }
 
+function controlsOf(form: HTMLFormElement): HTMLInputElement[] {
+  return [...form.querySelectorAll<HTMLInputElement>("[name]")];
+}
+
+export function valuesOf(form: HTMLFormElement): object {
+  return nestValues(controlsOf(form).map((one) => [one.name, one.type === "checkbox" ? one.checked : one.value]));
+}
+
 /** Sends a form's controls as JSON. What was typed stays when it is refused. */
 export function useSubmit<Value>({ method, path, onDone }: Target<Value>): Submission {
   const { run, pending } = useAction();
@@ -44,9 +52,8 @@ export function useSubmit<Value>({ method, path, onDone }: Target<Value>): Submi
   async function onSubmit(event: SubmitEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault();
     if (pending) return;
-    const controls = [...event.currentTarget.querySelectorAll<HTMLInputElement>("[name]")];
-    const body = nestValues(controls.map((one) => [one.name, one.type === "checkbox" ? one.checked : one.value]));
-    const result = await run<Value>(method, path, body);
+    const controls = controlsOf(event.currentTarget);
+    const result = await run<Value>(method, path, valuesOf(event.currentTarget));
     setError(result.ok ? undefined : pointAt(controls, result.refusal.message));
     if (result.ok) onDone?.(result.value);
   }

@@ -3,10 +3,11 @@
 import { Plus, X } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { adminPath } from "@/components/paths";
+import { adminPath, floorPath } from "@/components/paths";
+import { LikelyCost } from "@/components/replay/likely-cost";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
-import { Field, Select } from "@/components/ui/field";
+import { Checkbox, Field, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { SeatDot } from "@/components/ui/seat";
 import type { FloorSettings, TraderSpec } from "@/lib/domain/floor-spec";
@@ -26,6 +27,8 @@ interface NewFloorFormProps {
   defaults: FloorSettings;
   datasets: Dataset[];
   models: string[];
+  /** Begins as a replay of the newest dataset, and ends on the Floor screen. */
+  forReplay?: boolean;
 }
 
 const SOURCES = { yahoo: "Yahoo (no key)", massive: "Massive", simulated: "Simulated prices" };
@@ -85,16 +88,16 @@ function Roster({ models, replay }: { models: string[]; replay: boolean }): Reac
   );
 }
 
-export function NewFloorForm({ defaults, datasets, models }: NewFloorFormProps): ReactNode {
+export function NewFloorForm({ defaults, datasets, models, forReplay }: NewFloorFormProps): ReactNode {
   const router = useRouter();
-  const [market, setMarket] = useState("yahoo");
-  const [clock, setClock] = useState("live");
+  const [market, setMarket] = useState(forReplay && datasets[0] ? DATASET + datasets[0].name : "yahoo");
+  const [clock, setClock] = useState(forReplay ? "replay" : "live");
   const dataset = datasets.find(({ name }) => DATASET + name === market);
   const replay = clock === "replay" || dataset !== undefined;
   const { onSubmit, pending, error } = useSubmit<{ name: string }>({
     method: "POST",
     path: "/api/floors",
-    onDone: ({ name }) => router.push(adminPath(name)),
+    onDone: ({ name }) => router.push(forReplay ? floorPath(name) : adminPath(name)),
   });
   const { cash, costs } = defaults;
   return (
@@ -140,6 +143,12 @@ export function NewFloorForm({ defaults, datasets, models }: NewFloorFormProps):
             ))}
           {market === "simulated" && <NumberField name="market.seed" label="Seed" placeholder="Default" />}
         </Fields>
+        {replay && (
+          <Checkbox
+            name="blind"
+            label="Blind: disguise tickers, prices and dates, so that models cannot lean on what they remember"
+          />
+        )}
         <input type="hidden" name="market.source" value={dataset ? "dataset" : market} />
         <input type="hidden" name="market.dataset" value={dataset?.name ?? ""} />
       </Section>
@@ -157,11 +166,7 @@ export function NewFloorForm({ defaults, datasets, models }: NewFloorFormProps):
         <RiskOfficerFields settings={defaults} models={models} />
       </Section>
       <div className="sticky bottom-0 flex items-center justify-between gap-4 border-t bg-page py-3">
-        {error ? (
-          <Notice tone="loss">{error}</Notice>
-        ) : (
-          <p className="text-muted">It opens stopped, and spends nothing until Start.</p>
-        )}
+        {error ? <Notice tone="loss">{error}</Notice> : <LikelyCost />}
         <Button type="submit" variant="primary" pending={pending}>
           Create floor
         </Button>

@@ -2,9 +2,10 @@
 
 import { useRouter } from "next/navigation";
 import { memo, type ReactNode } from "react";
-import { CartesianGrid, Line, LineChart, ReferenceDot, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { Area, CartesianGrid, ComposedChart, Line, ReferenceDot, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import { date, dateTime, quantity, shortDate, time } from "@/components/format";
 import { cyclePath } from "@/components/paths";
+import type { Shading } from "@/components/scores/band";
 import { Signed } from "@/components/ui/figures";
 import type { Curves, Marker } from "@/lib/floor/reports/curves";
 
@@ -20,6 +21,10 @@ interface ReturnsChartProps {
   series: Series[];
   /** The series that stands out, and that the markers belong to. */
   focusId?: string;
+  /** The luck band. */
+  shading?: Shading;
+  /** The past day that the screen shows. */
+  markedRow?: number;
 }
 
 const TICK = { fill: "var(--color-muted)", fontSize: 11 };
@@ -106,7 +111,13 @@ function TradeMarker({ marker, x, y }: { marker: Marker; x: number; y: number })
 }
 
 /** Time-weighted returns over a range. The x axis counts valuations, so nights and weekends take no room. */
-export const ReturnsChart = memo(function ReturnsChart({ curves, series, focusId }: ReturnsChartProps): ReactNode {
+export const ReturnsChart = memo(function ReturnsChart({
+  curves,
+  series,
+  focusId,
+  shading,
+  markedRow = -1,
+}: ReturnsChartProps): ReactNode {
   const { positions, times, returns, markers } = curves;
   const rows = positions.map((x, row) => ({ x, row }));
   const rowAt = new Map(positions.map((x, row) => [x, row]));
@@ -118,12 +129,12 @@ export const ReturnsChart = memo(function ReturnsChart({ curves, series, focusId
     { length: Math.ceil(last / stride) },
     (_, step) => positions.findLast((x) => x <= last - step * stride) ?? 0,
   ).reverse();
-  const levels = gridLevels(series.flatMap(({ id }) => returns[id] ?? []));
+  const levels = gridLevels([...series.flatMap(({ id }) => returns[id] ?? []), ...(shading?.outer.flat() ?? [])]);
   const label = (x: number): string => format(times[rowAt.get(x) ?? 0] ?? 0);
   const distinctTicks = [...new Map(ticks.map((x) => [label(x), x])).values()];
 
   return (
-    <LineChart
+    <ComposedChart
       responsive
       width="100%"
       height="100%"
@@ -164,6 +175,20 @@ export const ReturnsChart = memo(function ReturnsChart({ curves, series, focusId
           active && <Readout curves={curves} series={series} row={rowAt.get(Number(x)) ?? -1} />
         }
       />
+      {Object.entries(shading ?? {}).map(([name, ranges]) => (
+        <Area
+          key={name}
+          className="luck-band"
+          dataKey={({ row }: { row: number }) => ranges[row] ?? null}
+          stroke="none"
+          fill="var(--color-muted)"
+          fillOpacity={0.13}
+          activeDot={false}
+          connectNulls
+          isAnimationActive={false}
+        />
+      ))}
+      {markedRow >= 0 && <ReferenceLine x={positions[markedRow]} stroke="var(--color-accent)" />}
       {series.map(({ id, name, colour, benchmark }) => (
         <Line
           key={id}
@@ -189,6 +214,6 @@ export const ReturnsChart = memo(function ReturnsChart({ curves, series, focusId
             shape={({ cx = 0, cy = 0 }) => <TradeMarker marker={marker} x={cx} y={cy} />}
           />
         ))}
-    </LineChart>
+    </ComposedChart>
   );
 });

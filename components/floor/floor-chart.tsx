@@ -4,11 +4,15 @@ import clsx from "clsx";
 import { type ReactNode, useMemo } from "react";
 import { ReturnsChart, type Series } from "@/components/chart/returns-chart";
 import { benchmarkSeries, ChartArea } from "@/components/chart/use-curves";
+import { date } from "@/components/format";
+import { type Past, rowOn } from "@/components/replay/use-past-day";
+import { shadingOf } from "@/components/scores/band";
 import { Card } from "@/components/ui/card";
 import { Signed } from "@/components/ui/figures";
 import { seatColour } from "@/components/ui/seat";
 import type { Curves } from "@/lib/floor/reports/curves";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
+import type { Band } from "@/lib/floor/scores/luck-view";
 
 const ROW_PX = 33;
 
@@ -19,7 +23,9 @@ interface FloorChartProps {
   drawn: number;
   focusId: string | undefined;
   onFocus(id: string | undefined): void;
-  /** The range picker. */
+  band: Band | undefined;
+  past: Past | undefined;
+  /** The day slider and the range picker. */
   children: ReactNode;
 }
 
@@ -30,9 +36,12 @@ function Leaderboard({
   curves,
   focusId,
   onFocus,
-}: Omit<FloorChartProps, "drawn" | "children"> & { series: Series[] }): ReactNode {
+  past,
+}: Omit<FloorChartProps, "drawn" | "band" | "children"> & { series: Series[] }): ReactNode {
   // Over the whole range it prints the cards' own figures, which can be a trade ahead of the last valuation.
-  const current = new Map(curves.range === "all" ? floor.traders.map((one) => [one.accountId, one.returnPct]) : []);
+  const cards = past?.traders ?? (curves.range === "all" ? floor.traders : []);
+  const current = new Map(cards.map((one) => [one.accountId, one.returnPct]));
+  if (past) current.set("benchmark", past.benchmarkReturnPct ?? 0);
   const latest = ({ id }: Series): number =>
     current.get(id) ?? curves.returns[id]?.findLast((value) => value !== null) ?? 0;
   const ranked = series.toSorted((a, b) => latest(b) - latest(a));
@@ -68,34 +77,67 @@ function Leaderboard({
   );
 }
 
-export function FloorChart({ floor, curves, drawn, focusId, onFocus, children }: FloorChartProps): ReactNode {
+export function FloorChart({
+  floor,
+  curves,
+  drawn,
+  focusId,
+  onFocus,
+  band,
+  past,
+  children,
+}: FloorChartProps): ReactNode {
   const traders = floor.traders.map(({ accountId, name, seat }) => ({ id: accountId, name, colour: seatColour(seat) }));
   const benchmark = benchmarkSeries(floor.benchmark?.name);
   // The floor changes many times a second, and the chart should be drawn only when its own data does.
   const lines = JSON.stringify([...benchmark, ...traders.filter(({ id }, index) => index < drawn || id === focusId)]);
   const series = useMemo<Series[]>(() => JSON.parse(lines), [lines]);
+  const shading = useMemo(
+    () => shadingOf(band?.of === (focusId ?? "all") ? band : undefined, curves),
+    [band, focusId, curves],
+  );
+  const ranked = past ? traders.filter(({ id }) => past.traders.some(({ accountId }) => accountId === id)) : traders;
   return (
     <Card className="grid lg:h-64 lg:grid-cols-[minmax(0,1fr)_calc(25%-9px)]">
       <div className="flex h-64 min-w-0 flex-col lg:h-auto lg:min-h-0">
-        <div className="flex h-10 shrink-0 items-center justify-between gap-3 pr-3 pl-4">
+        <div className="flex min-h-10 shrink-0 items-center justify-between gap-x-3 pr-3 pl-4 max-sm:flex-wrap max-sm:pt-2">
           <h2 className="truncate font-medium">
             Return <span className="ml-1 font-normal text-muted text-xs max-sm:hidden">after costs, time-weighted</span>
+            {shading && (
+              <span
+                className="ml-3 font-normal text-muted text-xs max-md:hidden"
+                title="Random traders that made the same trades on other symbols: the middle half of them, and nine in ten."
+              >
+                <span className="mr-1.5 inline-block size-2.5 rounded-xs bg-muted/30 align-[-1px]" />
+                luck band
+              </span>
+            )}
           </h2>
           {children}
         </div>
         <ChartArea empty={curves.times.length === 0}>
-          <ReturnsChart curves={curves} series={series} focusId={focusId} />
+          <ReturnsChart
+            curves={curves}
+            series={series}
+            focusId={focusId}
+            shading={shading}
+            markedRow={past && rowOn(curves, past.day)}
+          />
         </ChartArea>
       </div>
       <div className="flex min-h-0 min-w-0 flex-col max-lg:border-t lg:border-l">
         <div className="flex h-10 shrink-0 items-center justify-between gap-2 px-4">
           <h2 className="font-medium">Ranking</h2>
-          <p className="truncate text-muted text-xs">Pick one to see its trades</p>
+          <p className="mr-auto truncate text-muted text-xs">{past ? date(past.day) : "Pick one to see its trades"}</p>
+          <a href="#scores" className="shrink-0 rounded font-medium text-accent text-xs hover:underline">
+            All scores
+          </a>
         </div>
         <div className="overflow-y-auto pb-2 max-lg:max-h-56">
           <Leaderboard
             floor={floor}
-            series={[...traders, ...benchmark]}
+            series={[...ranked, ...benchmark]}
+            past={past}
             curves={curves}
             focusId={focusId}
             onFocus={onFocus}

@@ -4,6 +4,7 @@ import { Play, Square, StepForward } from "lucide-react";
 import type { ReactNode } from "react";
 import { money } from "@/components/format";
 import { floorPath } from "@/components/paths";
+import { CancelReplay } from "@/components/replay/cancel-replay";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
@@ -32,6 +33,7 @@ export function FloorControls({ floor, action }: { floor: FloorView; action: Act
   );
   return (
     <>
+      {floor.replay && status === "stopped" && <CancelReplay name={name} onCancel={() => send("cancel")} />}
       {status !== "finished" && (
         <Button title="Run one round now" onClick={() => send("run")}>
           <StepForward /> <span className="max-sm:sr-only">Run now</span>

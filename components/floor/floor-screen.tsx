@@ -3,13 +3,18 @@
 import { Users } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useCurves } from "@/components/chart/use-curves";
-import { plural } from "@/components/format";
+import { date, plural } from "@/components/format";
 import { type Kind, KindFilter } from "@/components/live/kinds";
 import { type FloorStart, useLiveFloor } from "@/components/live/use-live-floor";
 import { adminPath } from "@/components/paths";
+import { curvesUpTo, usePastDay } from "@/components/replay/use-past-day";
+import { Scoreboard } from "@/components/scores/scoreboard";
+import { useLuck } from "@/components/scores/use-scores";
+import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Notice } from "@/components/ui/notice";
 import type { Curves } from "@/lib/floor/reports/curves";
 import type { FloorSummary } from "@/lib/floor/reports/report";
 import { FloorBar } from "./floor-bar";
@@ -26,22 +31,37 @@ interface FloorScreenProps {
   start: FloorStart;
   curves: Curves;
   floors: FloorSummary[];
+  /** A replay's trading days. */
+  days: string[];
 }
 
-export function FloorScreen({ start, curves: firstCurves, floors }: FloorScreenProps): ReactNode {
+export function FloorScreen({ start, curves: firstCurves, floors, days }: FloorScreenProps): ReactNode {
   const { floor, logs, lost } = useLiveFloor(start);
   const [focusId, setFocusId] = useState<string>();
   const [kinds, setKinds] = useState<Kind[]>([]);
   const [columns, setColumns] = useState(COLUMNS_AT_A_TIME);
   const { curves, rangePicker } = useCurves(floor, firstCurves, focusId ? { account: focusId } : {});
+  const luck = useLuck(floor, focusId);
+  const { past, error, slider } = usePastDay(floor, days, columns);
   const { traders } = floor;
   const hidden = traders.length - columns;
+  const columnCurves = past ? curvesUpTo(curves, past.day) : curves;
 
   return (
     <>
       <FloorBar floor={floor} floors={floors} lost={lost} />
       <FloorNotices floor={floor} />
-      <FloorChart floor={floor} curves={curves} drawn={columns} focusId={focusId} onFocus={setFocusId}>
+      {error && <Notice tone="loss">{error}</Notice>}
+      <FloorChart
+        floor={floor}
+        curves={curves}
+        drawn={columns}
+        focusId={focusId}
+        onFocus={setFocusId}
+        band={luck?.band}
+        past={past}
+      >
+        {slider}
         {rangePicker}
       </FloorChart>
       {traders.length === 0 ? (
@@ -58,20 +78,22 @@ export function FloorScreen({ start, curves: firstCurves, floors }: FloorScreenP
         <div className="-mb-1 flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
           <p className="flex items-center gap-3 pl-1 font-medium text-muted text-xs">
             {plural(traders.length, "trader")}
+            {past && <Badge tone="accent">At the close on {date(past.day)}</Badge>}
             <MarketHealthMark floor={floor} />
           </p>
           <KindFilter chosen={kinds} onChange={setKinds} />
         </div>
       )}
       <div className={`grid gap-3 ${GRIDS[Math.min(4, traders.length)]}`}>
-        {traders.slice(0, columns).map((trader) => (
+        {(past?.traders ?? traders).slice(0, columns).map((trader) => (
           <TraderColumn
             key={trader.id}
             trader={trader}
-            lines={logs[trader.id]}
+            lines={(past?.logs ?? logs)[trader.id]}
             kinds={kinds}
-            curves={curves}
+            curves={columnCurves}
             status={floor.status}
+            pastDay={past?.day}
           />
         ))}
       </div>
@@ -80,6 +102,7 @@ export function FloorScreen({ start, curves: firstCurves, floors }: FloorScreenP
           Show {Math.min(hidden, COLUMNS_AT_A_TIME)} more of {traders.length}
         </Button>
       )}
+      {traders.length > 0 && <Scoreboard floor={floor} luck={luck} />}
     </>
   );
 }

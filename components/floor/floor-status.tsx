@@ -4,7 +4,7 @@ import type { FloorView } from "@/lib/floor/reports/floor-view";
 
 function statusOf({ status, holdReason, workerAlive }: FloorView, lost: boolean): [Tone, string] {
   if (lost) return ["warn", "Reconnecting"];
-  if (status === "finished") return ["accent", "Finished"];
+  if (status === "finished") return holdReason ? ["neutral", "Cancelled"] : ["accent", "Finished"];
   if (status === "stopped") return holdReason ? ["warn", "Paused"] : ["neutral", "Stopped"];
   if (!workerAlive) return ["loss", "No worker"];
   return holdReason ? ["warn", "Waiting"] : ["gain", "Running"];

@@ -1,6 +1,6 @@
 "use client";
 
-import { Check, ChevronsUpDown } from "lucide-react";
+import { Check, ChevronsUpDown, Plus } from "lucide-react";
 import Link from "next/link";
 import { DropdownMenu as Menu } from "radix-ui";
 import type { ReactNode } from "react";
@@ -40,6 +40,16 @@ export function FloorSwitcher({ name, floors }: { name: string; floors: FloorSum
             </Link>
           </Menu.Item>
         ))}
+        <Menu.Separator className="-mx-1 my-1 border-t" />
+        <Menu.Item asChild>
+          <Link
+            href="/admin/new?replay"
+            prefetch={false}
+            className="flex items-center gap-2 rounded-md px-2.5 py-1.5 font-medium outline-none data-highlighted:bg-raised"
+          >
+            <Plus className="size-3.5" /> New replay
+          </Link>
+        </Menu.Item>
       </Menu.Content>
     </Menu.Root>
   );

@@ -28,6 +28,8 @@ interface TraderColumnProps {
   kinds: Kind[];
   curves: Curves;
   status: FloorView["status"];
+  /** Set while it shows an earlier day of a replay. */
+  pastDay?: string;
 }
 
 function Reliability({ trader: { cycles, modelCostUsd } }: { trader: TraderView }): ReactNode {
@@ -50,6 +52,7 @@ export const TraderColumn = memo(function TraderColumn({
   kinds,
   curves,
   status,
+  pastDay,
 }: TraderColumnProps): ReactNode {
   const rule = /^rule\/(.+)/.exec(trader.model)?.[1];
   return (
@@ -76,7 +79,7 @@ export const TraderColumn = memo(function TraderColumn({
           <span className="truncate" title={trader.model}>
             {rule ? `rule: ${rule}` : trader.model}
           </span>
-          {!rule && <Reliability trader={trader} />}
+          {!rule && !pastDay && <Reliability trader={trader} />}
         </p>
         <p className="mt-2 flex items-baseline gap-2">
           <span data-value className="flex-1 font-semibold text-[1.375rem] leading-7 tracking-tight">
@@ -97,7 +100,13 @@ export const TraderColumn = memo(function TraderColumn({
         <div className="shrink-0 p-2 text-xs empty:hidden [&_div_div]:line-clamp-6">
           <TraderTrouble trader={trader} />
         </div>
-        <LiveLog label={`${trader.name}'s log`} lines={lines} kinds={kinds} empty={EMPTY_LOG[status]} />
+        <LiveLog
+          key={pastDay}
+          label={`${trader.name}'s log`}
+          lines={lines}
+          kinds={kinds}
+          empty={pastDay ? "No line is kept from that day." : EMPTY_LOG[status]}
+        />
       </div>
       <TraderBooks trader={trader} />
     </Card>

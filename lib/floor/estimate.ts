@@ -110,11 +110,21 @@ export async function estimateFloor(floorId: string, now: Date = new Date()): Pr
       traders: { where: { paused: false, removedAt: null }, select: { spec: true } },
     },
   });
-  const settings = floor.settings as unknown as FloorSettings;
+  const roster = floor.traders.map((trader) => trader.spec as TraderSpec);
+  return estimateRoster(floor.settings as unknown as FloorSettings, roster, floor.rounds, now);
+}
+
+/** The same for a floor that need not exist yet. */
+export async function estimateRoster(
+  settings: FloorSettings,
+  roster: TraderSpec[],
+  roundsRun = 0,
+  now: Date = new Date(),
+): Promise<FloorEstimate> {
   const asked = new Map<string, Result<CycleEstimate>>();
   const unpriced = new Set<string>();
   let [perRound, anyPriced, allSeen] = [NO_USD, false, true];
-  const specs = floor.traders.map((trader) => trader.spec as TraderSpec).filter((spec) => !spec.rule);
+  const specs = roster.filter((spec) => !spec.rule);
   const runnable = specs.filter((spec) => spec.model || providersWithKeys().length > 0);
   for (const spec of runnable) {
     const [model, price] = [modelOf(spec), spec.price];
@@ -127,7 +137,7 @@ export async function estimateFloor(floorId: string, now: Date = new Date()): Pr
   }
 
   const replay = settings.from !== undefined;
-  const rounds = Math.max(0, roundsOf(settings) - (replay ? floor.rounds : 0));
+  const rounds = Math.max(0, roundsOf(settings) - (replay ? roundsRun : 0));
   const cost = (perRound * BigInt(rounds)) as Usd;
   const basis = allSeen ? "recent cycles" : "a typical cycle";
   const sentences = [

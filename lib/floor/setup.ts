@@ -55,6 +55,14 @@ function checkSchedule({ every, from, to, runWhenClosed = false }: FloorSettings
   );
 }
 
+/** A new floor's schedule, with its defaults filled in. */
+export function scheduleFor(given: Partial<FloorSpec>): Result<Pick<FloorSettings, "every" | "runWhenClosed">> {
+  const defaults = given.from ? ok({ every: "1d", runWhenClosed: undefined }) : liveDefaults();
+  if (!defaults.ok) return defaults;
+  const { every = defaults.value.every, runWhenClosed = defaults.value.runWhenClosed } = given;
+  return ok({ every, runWhenClosed });
+}
+
 /** The settings that a new floor would have, with its market checked and pinned. */
 export async function settingsFor({
   name: _name,
@@ -62,12 +70,11 @@ export async function settingsFor({
   ...given
 }: FloorSpec): Promise<Result<FloorSettings>> {
   const { from, to } = given;
-  const defaults = from ? ok({ every: "1d", runWhenClosed: undefined }) : liveDefaults();
-  if (!defaults.ok) return defaults;
+  const timing = scheduleFor(given);
+  if (!timing.ok) return timing;
   const market = await pinMarket(given.market, from && to ? { from, to } : undefined);
   if (!market.ok) return market;
-  const { every = defaults.value.every, runWhenClosed = defaults.value.runWhenClosed } = given;
-  const settings = { ...given, every, runWhenClosed, market: market.value };
+  const settings = { ...given, ...timing.value, market: market.value };
   const schedule = checkSchedule(settings);
   return schedule.ok ? ok(settings) : schedule;
 }

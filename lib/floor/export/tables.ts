@@ -89,13 +89,17 @@ async function* values(floor: FloorRecord): AsyncIterable<Row[]> {
 }
 
 async function* metrics(floor: FloorRecord): AsyncIterable<Row[]> {
-  const [{ traders, benchmark }, state] = await Promise.all([scoresOf(floor), luckOf(floor, Number.POSITIVE_INFINITY)]);
+  const [{ traders, benchmark, note }, state] = await Promise.all([
+    scoresOf(floor),
+    luckOf(floor, Number.POSITIVE_INFINITY),
+  ]);
   const luck = state.luck;
   yield traders.map(({ name, ...score }) => {
     const place = luck?.places[score.accountId];
     return {
       ...score,
       trader: name,
+      note,
       twins: place && luck.twins,
       twinsBeatenPct: place && toPct(place.beat),
       luckChance: place?.chance,
@@ -119,7 +123,7 @@ export const TABLES = {
     columns: [
       ...["trader", "model", "days", "returnPct", "modelCostUsd", "netReturnPct", "volatilityPct", "sharpe", "sortino"],
       ...["maxDrawdownPct", "alphaPct", "beta", "turnover", "sales", "winRatePct", "cyclesCompleted", "cyclesFailed"],
-      ...["reliabilityPct", "twins", "twinsBeatenPct", "luckChance", "luckVerdict", "luckThrough"],
+      ...["reliabilityPct", "twins", "twinsBeatenPct", "luckChance", "luckVerdict", "luckThrough", "note"],
     ],
     batches: metrics,
   },

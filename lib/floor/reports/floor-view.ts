@@ -97,11 +97,11 @@ async function traderViews(floorId: string): Promise<TraderView[]> {
   });
 }
 
-function replayProgress({ settings: { from, to }, clock, status }: FloorRecord): FloorView["replay"] {
+function replayProgress({ settings: { from, to }, clock, status, holdReason }: FloorRecord): FloorView["replay"] {
   if (!from || !to) return null;
   const day = clock ? dayOf(clock) : from;
   const progress = (Date.parse(day) - Date.parse(from)) / (Date.parse(to) - Date.parse(from) + DAY_MS);
-  return { day, progress: status === "finished" ? 1 : Math.max(0, progress) };
+  return { day, progress: status === "finished" && !holdReason ? 1 : Math.max(0, progress) };
 }
 
 export async function floorView(floor: FloorRecord): Promise<FloorView> {

@@ -21,6 +21,7 @@ export interface PastTrader extends Pick<TraderView, Figures | "holdings" | "ent
 
 export interface PastDay {
   day: Day;
+  benchmarkReturnPct: number | null;
   /** Those that had an account that day. */
   traders: PastTrader[];
 }
@@ -116,5 +117,6 @@ export async function pastDay(floor: FloorRecord, day: Day, seats: number): Prom
     const traderId = owners.get(point.seriesId);
     if (traderId) past.push(await pastTrader(traderId, point, market));
   }
-  return ok({ day, traders: past });
+  const benchmark = points.find(({ seriesId }) => seriesId === floor.id);
+  return ok({ day, benchmarkReturnPct: benchmark ? toPct(benchmark.growth - 1) : null, traders: past });
 }

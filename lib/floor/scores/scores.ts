@@ -2,7 +2,8 @@
 import { db } from "@/lib/db/client";
 import { capitalOf, MIN_DAYS, metricsOf, turnoverOf, type ValuePoint } from "@/lib/domain/metrics";
 import { toNumber } from "@/lib/domain/money";
-import type { FloorRecord } from "../floors";
+import { type TrainedModel, trainingNote } from "@/lib/domain/training-data";
+import { asTrader, type FloorRecord } from "../floors";
 import { currentAccounts, readStandings, type Standing, toPct } from "../reports/standings";
 import { benchmarkOf } from "../valuation";
 
@@ -39,6 +40,8 @@ export interface Score extends Performance {
 
 export interface Scores {
   minDays: number;
+  /** A warning that a model may remember the period. */
+  note: string | null;
   benchmark: (Performance & { name: string }) | null;
   /** Best first, by return net of model cost. */
   traders: Score[];
@@ -104,6 +107,12 @@ function scoreOf({ account, report }: Standing, points: ValuePoint[], benchmark:
   };
 }
 
+function modelsUsed({ account, report }: Standing): TrainedModel[] {
+  const { trainedUntil } = asTrader(account.trader).spec;
+  const earlier = account.tallies.filter(({ model }) => model !== report.model).map(({ model }) => ({ model }));
+  return [{ model: report.model, trainedUntil }, ...earlier];
+}
+
 export async function scoresOf(floor: FloorRecord): Promise<Scores> {
   const standings = await readStandings(currentAccounts(floor.id));
   const series = await dailyValues([floor.id, ...standings.map(({ account }) => account.id)]);
@@ -112,6 +121,7 @@ export async function scoresOf(floor: FloorRecord): Promise<Scores> {
   const traders = standings.map((one) => scoreOf(one, series.get(one.account.id) ?? [], market, floor.settings.cash));
   return {
     minDays: MIN_DAYS,
+    note: trainingNote(floor.settings, standings.flatMap(modelsUsed)) ?? null,
     benchmark: name ? { name, ...performanceOf(market, market) } : null,
     traders: traders.sort((a, b) => b.netReturnPct - a.netReturnPct),
   };

@@ -1,0 +1,14 @@
+import { route } from "@/app/_http/route";
+import { floorSchema } from "@/lib/domain/floor-spec";
+import { defaultRoster } from "@/lib/domain/personas";
+import { ok } from "@/lib/domain/result";
+import { estimateRoster } from "@/lib/floor/estimate";
+import { scheduleFor } from "@/lib/floor/setup";
+
+/** Of a floor that has not been opened. It asks no vendor, so a form may call it at every change. */
+export const POST = route({ body: floorSchema }, async ({ body }) => {
+  const schedule = scheduleFor(body);
+  return schedule.ok
+    ? ok(await estimateRoster({ ...body, ...schedule.value }, body.traders ?? defaultRoster()))
+    : schedule;
+});

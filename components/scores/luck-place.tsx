@@ -1,0 +1,39 @@
+import type { ReactNode } from "react";
+import { count } from "@/components/format";
+import { Badge } from "@/components/ui/badge";
+import { seatColour } from "@/components/ui/seat";
+import type { LuckView } from "@/lib/floor/scores/luck-view";
+import type { Score } from "@/lib/floor/scores/scores";
+
+const VERDICTS = {
+  ahead: <Badge tone="gain">Beyond luck</Badge>,
+  within: <Badge>Could be luck</Badge>,
+  behind: <Badge tone="loss">Worse than luck</Badge>,
+};
+
+export function LuckPlace({ score, luck }: { score: Score; luck: LuckView | undefined }): ReactNode {
+  const place = luck?.places?.[score.accountId];
+  const isSettled = luck?.status === "ready" || luck?.status === "too_early";
+  if (score.tooEarly || (place === undefined && isSettled)) return <Badge>Too early to tell</Badge>;
+  if (place === null) {
+    return (
+      <span className="text-muted" title="Its twins all did the same, since it held nothing or everything.">
+        No picks to judge
+      </span>
+    );
+  }
+  if (!place) return <span className="text-muted">{luck?.reason ? "Not yet known" : "Drawing lots…"}</span>;
+  return (
+    <span className="flex items-center gap-2">
+      <span aria-hidden className="relative h-1.5 w-16 rounded-full bg-edge/50">
+        <span className="absolute inset-x-1/4 inset-y-0 bg-edge" />
+        <span
+          className="absolute -top-px size-2 -translate-x-1/2 rounded-full"
+          style={{ left: `${100 * place.beat}%`, background: seatColour(score.seat) }}
+        />
+      </span>
+      <span className="w-16">beat {count(Math.floor(100 * place.beat))}%</span>
+      {VERDICTS[place.verdict]}
+    </span>
+  );
+}

@@ -1,0 +1,113 @@
+"use client";
+
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { count, date, percent, plural } from "@/components/format";
+import { traderPath } from "@/components/paths";
+import { Card, CardHeader } from "@/components/ui/card";
+import { Signed } from "@/components/ui/figures";
+import { Notice } from "@/components/ui/notice";
+import { SeatDot } from "@/components/ui/seat";
+import { type Column, Table } from "@/components/ui/table";
+import type { FloorView } from "@/lib/floor/reports/floor-view";
+import type { LuckView } from "@/lib/floor/scores/luck-view";
+import type { Performance, Score, Scores } from "@/lib/floor/scores/scores";
+import { ExportMenu } from "./export-menu";
+import { LuckPlace } from "./luck-place";
+import { useScores } from "./use-scores";
+
+/** The benchmark's row has only its performance. */
+type Row = Score | (Performance & { name: string });
+
+const TWO_PLACES = new Intl.NumberFormat("en-US", {
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 2,
+  signDisplay: "negative",
+});
+
+const isTrader = (row: Row): row is Score => "accountId" in row;
+const ratio = (figure: number): string => TWO_PLACES.format(figure).replace("-", "−");
+const signed = (figure: number): ReactNode => <Signed value={figure} unit="pct" />;
+
+function figure(header: string, key: keyof Score, format: (figure: number) => ReactNode): Column<Row> {
+  function cell(row: Row): ReactNode {
+    const value = (row as Partial<Score>)[key];
+    return typeof value === "number" ? format(value) : <span className="text-muted">–</span>;
+  }
+  return { header, numeric: true, cell };
+}
+
+const FIGURES = [
+  figure("Return", "returnPct", signed),
+  figure("Net of model", "netReturnPct", signed),
+  figure("Volatility", "volatilityPct", percent),
+  figure("Sharpe", "sharpe", ratio),
+  figure("Sortino", "sortino", ratio),
+  figure("Drawdown", "maxDrawdownPct", percent),
+  figure("Alpha", "alphaPct", signed),
+  figure("Beta", "beta", ratio),
+  figure("Turnover", "turnover", (times) => `${ratio(times)}×`),
+  figure("Win rate", "winRatePct", percent),
+  figure("Reliability", "reliabilityPct", percent),
+];
+
+function Name({ row }: { row: Row }): ReactNode {
+  if (!isTrader(row)) return <span className="pl-4 text-muted">{row.name} (benchmark)</span>;
+  return (
+    <Link href={traderPath(row.traderId)} prefetch={false} title={row.model} className="flex items-center gap-2">
+      <SeatDot seat={row.seat} />
+      <span className="max-w-40 truncate font-medium hover:underline">{row.name}</span>
+    </Link>
+  );
+}
+
+function Footnote({ scores, luck }: { scores: Scores; luck: LuckView | undefined }): ReactNode {
+  const days = Math.max(0, ...scores.traders.map((score) => score.days));
+  if (days < scores.minDays) {
+    return `Too early to tell: ratios and luck need ${scores.minDays} trading days, and this floor has ${days}.`;
+  }
+  return (
+    <>
+      From {plural(days, "trading day")}. Volatility, Sharpe, Sortino, alpha and turnover are yearly rates.{" "}
+      {luck?.twins &&
+        luck.through &&
+        `Each trader's ${count(luck.twins)} twins made the same trades on random symbols, up to ${date(luck.through)}. `}
+      {luck?.reason}
+    </>
+  );
+}
+
+export function Scoreboard({ floor, luck }: { floor: FloorView; luck: LuckView | undefined }): ReactNode {
+  const { value: scores, error } = useScores(floor);
+  const columns: Column<Row>[] = [
+    { header: "Trader", cell: (row) => <Name row={row} /> },
+    { header: "Against random twins", cell: (row) => isTrader(row) && <LuckPlace score={row} luck={luck} /> },
+    ...FIGURES,
+  ];
+  return (
+    <Card id="scores" aria-label="Leaderboard" className="scroll-mt-16">
+      <CardHeader title="Leaderboard" description="To date, by return net of model cost.">
+        <ExportMenu floorName={floor.name} />
+      </CardHeader>
+      <div className="flex flex-col gap-2 p-3 empty:hidden">
+        {error && <Notice tone="loss">{error}</Notice>}
+        {scores?.note && <Notice tone="warn">{scores.note}</Notice>}
+      </div>
+      {scores ? (
+        <>
+          <Table
+            label="Scores"
+            columns={columns}
+            rows={[...scores.traders, ...(scores.benchmark ? [scores.benchmark] : [])]}
+            rowKey={(row) => (isTrader(row) ? row.accountId : "benchmark")}
+          />
+          <p className="border-t px-4 py-2 text-muted text-xs">
+            <Footnote scores={scores} luck={luck} />
+          </p>
+        </>
+      ) : (
+        <p className="grid h-60 place-items-center text-muted">{error ? "No scores to show." : "Adding up…"}</p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,48 @@
+"use client";
+
+import { useEffect, useState } from "react";
+import { floorPath } from "@/components/paths";
+import { useFetched } from "@/components/use-fetched";
+import type { FloorView } from "@/lib/floor/reports/floor-view";
+import type { LuckView } from "@/lib/floor/scores/luck-view";
+import type { Scores } from "@/lib/floor/scores/scores";
+
+const PAUSE_MS = 1000;
+const ASK_AGAIN_MS: Partial<Record<LuckView["status"], number>> = { working: 500, unavailable: 30_000 };
+
+/** `version`, but changing at most once a second, and not at all in a tab that nobody sees. */
+function useUnhurried(version: string): string {
+  const [shown, setShown] = useState({ version, at: 0 });
+  useEffect(() => {
+    if (version === shown.version) return;
+    const show = (): void => {
+      if (!document.hidden) setShown({ version, at: Date.now() });
+    };
+    const timer = setTimeout(show, shown.at + PAUSE_MS - Date.now());
+    document.addEventListener("visibilitychange", show);
+    return () => {
+      clearTimeout(timer);
+      document.removeEventListener("visibilitychange", show);
+    };
+  }, [version, shown]);
+  return shown.version;
+}
+
+export function useScores({ name, valuedAt, traders }: FloorView): { value?: Scores; error?: string } {
+  const figures = traders.map((one) => [one.accountId, one.name, one.value, one.modelCostUsd, one.cycles]);
+  return useFetched<Scores>(`/api${floorPath(name)}/scores`, useUnhurried(JSON.stringify([valuedAt, figures])));
+}
+
+/** With the band of one account's twins, or of everyone's. */
+export function useLuck({ name, valuedAt, traders }: FloorView, account = "all"): LuckView | undefined {
+  const [asked, setAsked] = useState(0);
+  const version = useUnhurried([valuedAt, asked, ...traders.map(({ accountId }) => accountId)].join());
+  const { value } = useFetched<LuckView>(`/api${floorPath(name)}/luck?${new URLSearchParams({ account })}`, version);
+  useEffect(() => {
+    const wait = value && ASK_AGAIN_MS[value.status];
+    if (!wait) return;
+    const timer = setTimeout(() => setAsked((before) => before + 1), wait);
+    return () => clearTimeout(timer);
+  }, [value]);
+  return value;
+}

@@ -1,0 +1,93 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
+import { parse } from "csv-parse/sync";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { tradingDays } from "@/lib/domain/calendar";
+import { callTool, inTurn, startFakeModels } from "@/tests/fakes/models";
+import { useBrowser } from "@/tests/support/browser";
+import { type Product, runCli, scratchFolder, startProduct } from "@/tests/support/product";
+
+const WAIT = { timeout: 60_000 };
+const DAYS = tradingDays("2025-01-02", "2025-12-31");
+const browser = useBrowser();
+const models = await startFakeModels(
+  inTurn(callTool("buy_shares", { symbol: "AAA", quantity: 0.1, rationale: "It rises." }), "I bought a little."),
+);
+let product: Product;
+
+beforeAll(async () => {
+  product = await startProduct({ env: models.env });
+  await product.api("/api/floors/demo/stop", { method: "POST" });
+  const file = join(scratchFolder(), "bars.csv");
+  const bars = DAYS.flatMap((day, index) =>
+    Object.entries({ AAA: 100 + index, BBB: 50, CCC: 80 - index / 10 }).map(
+      ([symbol, price]) => `${day},${symbol},${price},${price},${price},${price},1000`,
+    ),
+  );
+  writeFileSync(file, ["date,symbol,open,high,low,close,volume", ...bars].join("\n"));
+  await runCli(["import", file, "--name", "three", "--prices", "raw"], { env: { FLOOR_HOME: product.home } });
+});
+afterAll(() => Promise.all([product?.stop(), models.close()]));
+
+test("a replay is priced, run, paused, resumed, cancelled, scored, looked back on and exported", {
+  timeout: 180_000,
+}, async () => {
+  const { page, errors } = await browser.open(product.signInUrl);
+  const press = (name) => page.getByRole("button", { name, exact: true }).first().click();
+  const status = () => page.getByRole("status", { name: "Floor status" }).textContent();
+  const rounds = async () => (await (await product.api("/api/floors/year")).json()).rounds;
+  async function startUntil(round) {
+    await press("Start");
+    await press("Start the floor");
+    await expect.poll(rounds, WAIT).toBeGreaterThan(round);
+    await press("Stop");
+    await expect.poll(status, WAIT).toBe("Stopped");
+  }
+
+  await press("demo");
+  await page.getByRole("menuitem", { name: "New replay" }).click();
+  await page.getByLabel("Floor name").fill("year");
+  for (const _ of [1, 2, 3]) await press("Remove");
+  await page.getByLabel("Model", { exact: true }).fill("openai/gpt-4o-mini");
+  await page.getByText(`to finish (${DAYS.length} rounds)`).waitFor();
+  await press("Create floor");
+
+  const board = page.getByRole("region", { name: "Leaderboard" });
+  await board.getByText("Too early to tell", { exact: true }).waitFor();
+  await board.getByText("may lie inside the training data of openai/gpt-4o-mini").waitFor();
+  await startUntil(2);
+  await startUntil(22);
+  await press("Cancel the replay");
+  await press("End the replay");
+  await expect.poll(status, WAIT).toBe("Cancelled");
+
+  await board.getByText("Could be luck").waitFor();
+  await expect.poll(() => page.locator(".luck-band .recharts-area-area").count(), WAIT).toBe(2);
+
+  await page.getByRole("slider", { name: "Day shown" }).fill("1");
+  await page.getByText("At the close on 3 Jan 2025").waitFor();
+  const column = page.getByRole("region", { name: "Kathy", exact: true });
+  // Two buys of 0.1 at $100 and $101 with the spread, worth $20.20.
+  expect(await column.locator("[data-value]").textContent()).toBe("$10,000.06");
+  expect(
+    await column
+      .getByRole("log")
+      .getByText(/^Bought/)
+      .count(),
+  ).toBe(2);
+  expect(await column.getByRole("list", { name: "Kathy's holdings" }).textContent()).toContain("AAA0.2");
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  await press("Export");
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("menuitem", { name: "Metrics as CSV" }).click(),
+  ]);
+  expect(download.suggestedFilename()).toBe("year-metrics.csv");
+  expect(parse(readFileSync(await download.path()), { bom: true, columns: true })[0]).toMatchObject({
+    ...{ trader: "Kathy", twins: "1000", luckVerdict: "within" },
+    datasetHash: expect.stringMatching(/^[0-9a-f]{16,}$/),
+  });
+  expect(errors).toEqual([]);
+});
