@@ -65,7 +65,7 @@ export function usePastDay(floor: FloorView, days: string[], seats: number): Day
         max={last}
         value={chosen ? days.indexOf(chosen) : last}
         onChange={({ target }) => setChosen(target.valueAsNumber < last ? days[target.valueAsNumber] : undefined)}
-        className={`h-6 min-w-0 flex-1 ${chosen ? "accent-accent" : "accent-muted"}`}
+        className={`slider h-6 min-w-0 flex-1 ${chosen ? "text-accent" : "text-soft"}`}
       />
       <button
         type="button"

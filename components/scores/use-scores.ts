@@ -1,31 +1,26 @@
 "use client";
 
-import { useEffect, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { floorPath } from "@/components/paths";
 import { useFetched } from "@/components/use-fetched";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 import type { LuckView } from "@/lib/floor/scores/luck-view";
 import type { Scores } from "@/lib/floor/scores/scores";
 
-const PAUSE_MS = 1000;
+const PAUSE_MS = 500;
 const ASK_AGAIN_MS: Partial<Record<LuckView["status"], number>> = { working: 500, unavailable: 30_000 };
 
-/** `version`, but changing at most once a second, and not at all in a tab that nobody sees. */
+/** `version`, with a burst of changes as one, and with none in a tab that nobody sees. */
 function useUnhurried(version: string): string {
-  const [shown, setShown] = useState({ version, at: 0 });
+  const [shown, setShown] = useState(version);
+  const catchUp = useEffectEvent(() => document.hidden || setShown(version));
+  const isBehind = shown !== version;
   useEffect(() => {
-    if (version === shown.version) return;
-    const show = (): void => {
-      if (!document.hidden) setShown({ version, at: Date.now() });
-    };
-    const timer = setTimeout(show, shown.at + PAUSE_MS - Date.now());
-    document.addEventListener("visibilitychange", show);
-    return () => {
-      clearTimeout(timer);
-      document.removeEventListener("visibilitychange", show);
-    };
-  }, [version, shown]);
-  return shown.version;
+    if (!isBehind) return;
+    const timer = setInterval(() => catchUp(), PAUSE_MS);
+    return () => clearInterval(timer);
+  }, [isBehind]);
+  return shown;
 }
 
 export function useScores({ name, valuedAt, traders }: FloorView): { value?: Scores; error?: string } {

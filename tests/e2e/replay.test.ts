@@ -45,6 +45,7 @@ test("a replay is priced, run, paused, resumed, cancelled, scored, looked back o
     await expect.poll(status, WAIT).toBe("Stopped");
   }
 
+  await page.goto(`${product.url}/floors/demo`);
   await press("demo");
   await page.getByRole("menuitem", { name: "New replay" }).click();
   await page.getByLabel("Floor name").fill("year");
