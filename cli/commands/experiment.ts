@@ -5,7 +5,7 @@ import { advanceExperiment } from "@/lib/experiments/advance";
 import { startExperiment, stopExperiment } from "@/lib/experiments/control";
 import { type ExperimentRecord, findExperiment, openOrUpdateExperiment } from "@/lib/experiments/experiments";
 import { checkExperiment, planOf } from "@/lib/experiments/plan";
-import { type ExperimentReport, experimentReport, markedNote, progressOf } from "@/lib/experiments/report";
+import { type ExperimentReport, experimentReport, progressOf } from "@/lib/experiments/report";
 import { experimentSchema } from "@/lib/experiments/spec";
 import { readSettingsFile } from "@/lib/system/settings-file";
 import {
@@ -94,7 +94,12 @@ function describe(report: ExperimentReport): string {
     `${name}: ${status}. ${market}; ${progress.runsDone} of ${progress.runs} runs, ${formatUsd(usd(spentUsd))} spent.`,
     comparisons.map(({ sentence }) => sentence).join("\n"),
     tableOf([head, ...groups.map(rowOf)], 1),
-    [reach, markedNote(report), status !== "finished" && "It is unfinished, so these verdicts are provisional."]
+    [
+      reach,
+      report.marked.note,
+      report.trainingNote,
+      status !== "finished" && "It is unfinished, so these verdicts are provisional.",
+    ]
       .filter(Boolean)
       .join("\n"),
   ].join("\n\n");

@@ -60,11 +60,14 @@ export function BudgetFields({ settings: { budget } }: Props): ReactNode {
   );
 }
 
-export function GuardrailFields({ settings: { limits, symbols } }: Props): ReactNode {
+export function GuardrailFields({
+  settings: { limits, symbols },
+  prefix = "",
+}: Props & { prefix?: string }): ReactNode {
   const control = ([key, label, hint]: LimitField): ReactNode => (
     <NumberField
       key={key}
-      name={`limits.${key}`}
+      name={`${prefix}limits.${key}`}
       label={label}
       hint={hint}
       defaultValue={limits[key]}
@@ -75,9 +78,14 @@ export function GuardrailFields({ settings: { limits, symbols } }: Props): React
     <>
       <Fields>{RISK_LIMITS.map(control)}</Fields>
       <div className="grid gap-4 sm:grid-cols-2">
-        <TextField name="symbols" label="Allowed symbols" placeholder="Any" defaultValue={symbols?.join(", ")} />
         <TextField
-          name="limits.bannedSymbols"
+          name={`${prefix}symbols`}
+          label="Allowed symbols"
+          placeholder="Any"
+          defaultValue={symbols?.join(", ")}
+        />
+        <TextField
+          name={`${prefix}limits.bannedSymbols`}
           label="Banned symbols"
           placeholder="None"
           defaultValue={limits.bannedSymbols?.join(", ")}

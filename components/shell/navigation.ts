@@ -12,6 +12,7 @@ interface Destination {
 
 export const NAVIGATION: Destination[] = [
   { label: "Floor", href: "/", covers: ["/floors", "/traders", "/cycles"] },
+  { label: "Experiments", href: "/experiments" },
   { label: "Inbox", href: "/inbox", Mark: InboxCount },
   { label: "Admin", href: "/admin" },
 ];

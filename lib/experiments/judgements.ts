@@ -44,3 +44,16 @@ export async function releaseJudgement(
 ): Promise<void> {
   await db().judgement.updateMany({ where: { cycleId, traceId }, data: { workerId: null, ...opinion } });
 }
+
+export type Opinion = Omit<Judgement, "workerId" | "experimentId">;
+
+const OPINIONS_SHOWN = 20;
+
+/** Cycles that the judge could not score come first. */
+export function lowestOpinions(traderIds: string[]): Promise<Opinion[]> {
+  return db().judgement.findMany({
+    where: { traderId: { in: traderIds }, reason: { not: null } },
+    orderBy: [{ score: { sort: "asc", nulls: "first" } }, { cycleId: "asc" }],
+    take: OPINIONS_SHOWN,
+  });
+}

@@ -1,6 +1,7 @@
 // What an experiment's settings multiply out to.
 import { type Day, tradingDays } from "@/lib/domain/calendar";
-import type { TraderSpec } from "@/lib/domain/floor-spec";
+import type { PersonaId, TraderSpec } from "@/lib/domain/floor-spec";
+import { PERSONAS } from "@/lib/domain/personas";
 import type { ExperimentSpec } from "./spec";
 
 export interface Period {
@@ -23,10 +24,11 @@ export function armsOf({ models, personas, prompts, baselines }: ExperimentSpec)
     personas.flatMap((persona) => prompts.map((prompt) => ({ choice, persona, prompt }))),
   );
   const traded = cells.map(({ choice, persona, prompt }, seat): Arm => {
-    const strategy = prompt.text ? `${persona.strategy}\n\n${prompt.text}` : persona.strategy;
+    const id = persona.name.toLowerCase() as PersonaId;
+    const strategy = [persona.strategy ?? PERSONAS[id].strategy, prompt.text].filter(Boolean).join("\n\n");
     // A trader is told its name, so the name must not give away its model or its variant.
     const name = cells.length > personas.length ? `${persona.name} ${seat + 1}` : persona.name;
-    const follows = persona.persona && !prompt.text ? { persona: persona.persona } : { strategy };
+    const follows = persona.strategy || prompt.text ? { strategy } : { persona: id };
     return { model: choice.model, persona: persona.name, prompt: prompt.name, trader: { name, ...follows, ...choice } };
   });
   const rules = baselines.map((rule) => ({

@@ -3,6 +3,7 @@ import { db } from "@/lib/db/client";
 import type { ExperimentStatus } from "@/lib/db/generated/client";
 import { toDecimal } from "@/lib/domain/money";
 import { ok, type Result } from "@/lib/domain/result";
+import { trainingNote } from "@/lib/domain/training-data";
 import { spendOf } from "@/lib/floor/budget";
 import { describeMarket } from "@/lib/market/gate";
 import { designOf, type Kind, reachOf } from "./design";
@@ -26,17 +27,19 @@ export interface ExperimentProgress {
   /** By every run, the unfinished ones too, and by the judge. */
   spentUsd: string;
   settings: ExperimentSpec;
+  periods: Period[];
 }
 
 export interface ExperimentReport extends ExperimentProgress {
-  periods: Period[];
   promptVersions: number[];
   datasetHash: string | null;
   /** What one sample is, and what the verdicts therefore extend to. */
   unit: "period" | "repeat";
   reach: string;
   /** How many runs are marked, and whether the statistics use them. */
-  marked: { runs: number; included: boolean };
+  marked: { runs: number; included: boolean; note: string | null };
+  /** Which models may remember these dates. */
+  trainingNote: string | null;
   comparisons: Comparison[];
   groups: (Summary & { kind: Kind; name: string })[];
   /** A model with a persona, over all prompts. */
@@ -70,7 +73,7 @@ export async function progressOf(experiment: ExperimentRecord): Promise<Experime
   }
   const spentUsd = toDecimal(spend.get(payerOf(id))?.total ?? 0n);
   const market = describeMarket(spec.floor.market);
-  return { name, status, holdReason, market, progress, playing, spentUsd, settings: settingsOf(spec) };
+  return { name, status, holdReason, market, progress, playing, spentUsd, settings: settingsOf(spec), periods };
 }
 
 /** Newest first. */
@@ -123,6 +126,15 @@ async function readRuns({ id, spec }: ExperimentRecord): Promise<{ runs: RunRepo
   return { runs, promptVersions: [...versions].sort((a, b) => a - b) };
 }
 
+function markedOf(all: RunReport[], included: boolean, unit: string): ExperimentReport["marked"] {
+  const runs = all.filter(({ mark }) => mark).length;
+  const which = `${runs} ${runs === 1 ? "run is" : "runs are"} marked for failed or missed cycles`;
+  const note = included
+    ? `${which}, and counted here like any other.`
+    : `${which}, and left out. Each figure uses only the ${unit}s in which it lacks no trader.`;
+  return { runs, included, note: runs > 0 ? note : null };
+}
+
 export async function experimentReport(name: string, includeMarked = false): Promise<Result<ExperimentReport>> {
   const found = await findExperiment(name);
   if (!found.ok) return found;
@@ -158,24 +170,15 @@ export async function experimentReport(name: string, includeMarked = false): Pro
   );
   return ok({
     ...progress,
-    periods,
     promptVersions,
     datasetHash: dataset?.hash ?? null,
     unit: design.unit,
     reach: reachOf(design),
-    marked: { runs: runs.filter(({ mark }) => mark).length, included: includeMarked },
+    marked: markedOf(runs, includeMarked, design.unit),
+    trainingNote: trainingNote({ ...spec.floor, from: periods[0]?.from }, spec.models) ?? null,
     comparisons: comparisonsOf(design, net),
     groups: design.groups.map(({ kind, name: group, seats }) => ({ kind, name: group, ...summaryOf(seats) })),
     cells,
     runs,
   });
-}
-
-/** What a reader must be told about marked runs, if there are any. */
-export function markedNote({ marked, unit }: Pick<ExperimentReport, "marked" | "unit">): string | undefined {
-  if (marked.runs === 0) return undefined;
-  const which = `${marked.runs} ${marked.runs === 1 ? "run is" : "runs are"} marked for failed or missed cycles`;
-  return marked.included
-    ? `${which}, and counted here like any other.`
-    : `${which}, and left out. Each comparison uses only the ${unit}s that both sides have whole.`;
 }

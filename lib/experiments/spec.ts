@@ -24,10 +24,13 @@ const MAX_RUNS = 5000;
 
 /** Also takes one item without brackets, or names with commas between them. */
 function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  const split = (entry: unknown): unknown[] =>
+    typeof entry === "string" ? entry.split(/[,;\n]/).filter((name) => name.trim()) : [entry];
   const toList = (input: unknown): unknown[] =>
-    (typeof input === "string" ? input.split(/[,;\n]/) : [input].flat()).filter(
-      (entry) => entry !== null && (typeof entry !== "string" || entry.trim()),
-    );
+    [input]
+      .flat()
+      .flatMap(split)
+      .filter((entry) => entry !== null);
   return z.preprocess((input) => (input === null ? input : toList(input)), z.array(item).max(MAX_CHOICES));
 }
 
@@ -42,10 +45,10 @@ const modelChoice = { model: modelField, price: priceSchema.optional() };
 
 const personaSchema = z
   .strictObject({ name: label, strategy: strategyField.optional() })
-  .transform(({ name, strategy }, context) => {
+  .transform(({ name, strategy }, context): { name: string; strategy?: string } => {
     const known = PERSONA_IDS.find((id) => id === bareName(name));
     if (strategy) return { name, strategy };
-    if (known) return { name: PERSONAS[known].name, persona: known, strategy: PERSONAS[known].strategy };
+    if (known) return { name: PERSONAS[known].name };
     context.addIssue(`${quoted(name)} is not ${listed(PERSONA_IDS, "or")}; to make your own, give it a strategy`);
     return z.NEVER;
   });
@@ -84,7 +87,7 @@ const fields = z.strictObject({
     traders: misplaced("an experiment's traders come from models, personas and baselines; remove it"),
     budget: misplaced("all runs share one budget; move it out of floor, to the top level"),
   }),
-  models: listOf(orJust("model", z.strictObject(modelChoice))).prefault([]),
+  models: listOf(orJust("model", z.strictObject({ ...modelChoice, trainedUntil: dayField.optional() }))).prefault([]),
   personas: listOf(orJust("name", personaSchema)).prefault([...PERSONA_IDS]),
   prompts: listOf(orJust("name", z.strictObject({ name: label, text: strategyField.optional() }))).prefault(["plain"]),
   baselines: listOf(choiceField(RULE_IDS)).prefault(["equal-weight"]),

@@ -77,7 +77,7 @@ test("a run with a failed cycle is marked, and is in no mean unless asked for", 
   expect(report.runs.filter(({ mark }) => mark)).toMatchObject([
     { model: "local/b", period: 2, mark: "1 of 1 cycle failed" },
   ]);
-  expect(report.marked).toEqual({ runs: 1, included: false });
+  expect(report.marked).toMatchObject({ runs: 1, included: false });
   expect(report.groups.map(({ netReturnPct }) => netReturnPct.samples)).toEqual([3, 2, 3]);
   expect(report.comparisons[0]).toMatchObject({ samples: 2, verdict: "too few runs" });
   expect((await reportOf(experiment, true)).comparisons[0]?.samples).toBe(3);

@@ -1,0 +1,67 @@
+"use client";
+
+import { Pause, Play } from "lucide-react";
+import type { ReactNode } from "react";
+import { Fields, FormDialog, NumberField } from "@/components/admin/form";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/dialog";
+import { useAction } from "@/components/use-action";
+import type { ExperimentSpec } from "@/lib/experiments/spec";
+
+export function CapFields({ budget }: { budget: ExperimentSpec["budget"] }): ReactNode {
+  return (
+    <Fields>
+      <NumberField name="budget.usdTotal" label="Total cap" unit="$" required defaultValue={budget.usdTotal} />
+      <NumberField
+        name="budget.usdPerDay"
+        label="Daily cap"
+        unit="$"
+        placeholder="None"
+        defaultValue={budget.usdPerDay}
+      />
+    </Fields>
+  );
+}
+
+interface ControlsProps {
+  name: string;
+  running: boolean;
+  begun: boolean;
+  budget: ExperimentSpec["budget"];
+}
+
+export function Controls({ name, running, begun, budget }: ControlsProps): ReactNode {
+  const { run, pending, error } = useAction();
+  const path = `/api/experiments/${encodeURIComponent(name)}`;
+  return (
+    <>
+      {error && (
+        <span role="alert" className="text-loss text-xs">
+          {error}
+        </span>
+      )}
+      <FormDialog
+        title="Change the cap"
+        description="Every run and the judge share it. An experiment that it has paused goes on when you resume."
+        trigger={<Button>Change cap</Button>}
+        method="PATCH"
+        path={path}
+        submitLabel="Save"
+      >
+        <CapFields budget={budget} />
+      </FormDialog>
+      <Confirm
+        title={`Cancel ${name}?`}
+        description="It cannot be resumed. Finished runs are kept; those under way count for nothing."
+        trigger={<Button>Cancel</Button>}
+        confirmLabel="Cancel the experiment"
+        danger
+        onConfirm={() => run("POST", `${path}/cancel`)}
+      />
+      <Button variant="primary" pending={pending} onClick={() => run("POST", `${path}/${running ? "stop" : "start"}`)}>
+        {running ? <Pause /> : <Play />}
+        {running ? "Pause" : begun ? "Resume" : "Start"}
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+// What the experiment screens share: addresses, colours and labels.
+import type { ReactNode } from "react";
+import { date, plural } from "@/components/format";
+import { Badge, type Tone } from "@/components/ui/badge";
+import { seatColour } from "@/components/ui/seat";
+import type { ExperimentProgress, ExperimentReport } from "@/lib/experiments/report";
+
+export function experimentPath(name: string): string {
+  return `/experiments/${encodeURIComponent(name)}`;
+}
+
+export function runsPath(name: string, seats?: number[]): string {
+  return `${experimentPath(name)}/runs${seats ? `?seats=${seats.join("-")}` : ""}`;
+}
+
+export const KIND_TITLES = { model: "Models", persona: "Personas", prompt: "Prompts", baseline: "Baselines" };
+
+/** One colour for each model; everything else is grey. */
+export function colourOf({ settings }: Pick<ExperimentReport, "settings">, model: string): string {
+  const index = settings.models.findIndex((choice) => choice.model === model);
+  return index < 0 ? "var(--color-soft)" : seatColour(index);
+}
+
+export function Swatch({ colour }: { colour: string }): ReactNode {
+  return <span className="inline-block size-2 shrink-0 rounded-full" style={{ background: colour }} />;
+}
+
+function statusOf({ status, holdReason, progress }: ExperimentProgress): [Tone, string] {
+  if (status === "running") return ["gain", progress.runsDone === progress.runs ? "Scoring" : "Running"];
+  if (status === "finished") return ["accent", "Finished"];
+  if (status === "cancelled") return ["neutral", "Cancelled"];
+  return [holdReason ? "warn" : "neutral", holdReason || progress.cyclesDone > 0 ? "Paused" : "Not started"];
+}
+
+export function ExperimentStatus({ experiment }: { experiment: ExperimentProgress }): ReactNode {
+  const [tone, text] = statusOf(experiment);
+  return (
+    <Badge role="status" aria-label="Experiment status" tone={tone} dot>
+      {text}
+    </Badge>
+  );
+}
+
+/** Such as "2 models × 4 personas × 6 periods". */
+export function matrixOf({ settings, periods }: ExperimentProgress): string {
+  const { models, personas, prompts, baselines, repeats } = settings;
+  if (models.length === 0) return `${plural(baselines.length, "rule")} × ${plural(periods.length, "period")}`;
+  return [
+    plural(models.length, "model"),
+    plural(personas.length, "persona"),
+    prompts.length > 1 && plural(prompts.length, "prompt"),
+    plural(periods.length, "period"),
+    repeats > 1 && plural(repeats, "repeat"),
+  ]
+    .filter(Boolean)
+    .join(" × ");
+}
+
+export function datesOf({ periods }: ExperimentProgress): string {
+  return `${date(periods[0]?.from ?? 0)} to ${date(periods.at(-1)?.to ?? 0)}`;
+}

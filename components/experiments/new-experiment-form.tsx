@@ -1,0 +1,236 @@
+"use client";
+
+import { Play } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useId, useState } from "react";
+import { GuardrailFields, type Settings } from "@/components/admin/floor-fields";
+import { Fields, More, NumberField, OptionalGroup, TextField, useSubmit } from "@/components/admin/form";
+import { ModelFields } from "@/components/admin/trader-fields";
+import { callApi } from "@/components/api";
+import { Button } from "@/components/ui/button";
+import { Card, CardHeader } from "@/components/ui/card";
+import { Checkbox, Field, Select } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { RULE_IDS } from "@/lib/domain/floor-spec";
+import { PERSONAS } from "@/lib/domain/personas";
+import type { Plan } from "@/lib/experiments/plan";
+import { CapFields } from "./controls";
+import { experimentPath } from "./look";
+import { Choices, NamedText, Rows } from "./matrix-fields";
+
+interface Dataset {
+  name: string;
+  from: string;
+  to: string;
+}
+
+interface FormProps {
+  defaults: Settings;
+  datasets: Dataset[];
+  /** Those of the providers that have a key. */
+  models: string[];
+}
+
+const SOURCES = { simulated: "Simulated prices", yahoo: "Yahoo (no key)", massive: "Massive" };
+const DATASET = "dataset:";
+const DEFAULT_DATES = { from: "2025-01-02", to: "2025-06-30" };
+const PERSONA_LABELS = Object.fromEntries(Object.entries(PERSONAS).map(([id, { name }]) => [id, name]));
+const RULE_LABELS = Object.fromEntries(RULE_IDS.map((id) => [id, id]));
+
+function Section({ title, note, children }: { title: string; note: string; children: ReactNode }): ReactNode {
+  return (
+    <Card aria-label={title}>
+      <CardHeader title={title} description={note} />
+      <div className="flex flex-col gap-4 p-4">{children}</div>
+    </Card>
+  );
+}
+
+function MarketFields({ defaults, datasets }: Omit<FormProps, "models">): ReactNode {
+  const [market, setMarket] = useState(datasets[0] ? DATASET + datasets[0].name : "simulated");
+  const dataset = datasets.find(({ name }) => DATASET + name === market);
+  const choices = [...datasets.map(({ name }) => [DATASET + name, `Dataset ${name}`]), ...Object.entries(SOURCES)];
+  return (
+    <>
+      <Fields>
+        <Field label="Prices" className="max-sm:col-span-2">
+          <Select value={market} onChange={(event) => setMarket(event.target.value)}>
+            {choices.map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        {(["from", "to"] as const).map((end) => (
+          <TextField
+            key={`${end} ${dataset?.name}`}
+            type="date"
+            name={`floor.${end}`}
+            label={end === "from" ? "First day" : "Last day"}
+            required
+            defaultValue={(dataset ?? DEFAULT_DATES)[end]}
+          />
+        ))}
+        <NumberField name="periods" label="Periods" hint="The dates are cut into this many." defaultValue={6} />
+        <NumberField name="repeats" label="Repeats" hint="Of each model in each period." defaultValue={1} />
+        <TextField name="floor.every" label="A round every" hint="In trading days: 1d, 5d." defaultValue="5d" />
+      </Fields>
+      <input type="hidden" name="floor.market.source" value={dataset ? "dataset" : market} />
+      <input type="hidden" name="floor.market.dataset" value={dataset?.name ?? ""} />
+      <Checkbox name="floor.blind" label="Blind: disguise names, prices and dates" />
+      <More label="Cash, costs and guardrails">
+        <Fields>
+          <NumberField name="floor.cash" label="Cash per trader" unit="$" defaultValue={defaults.cash} />
+          <NumberField
+            name="floor.costs.spreadBps"
+            label="Spread"
+            unit="bps a side"
+            defaultValue={defaults.costs?.spreadBps}
+          />
+          <NumberField
+            name="floor.costs.commissionBps"
+            label="Commission"
+            unit="bps"
+            defaultValue={defaults.costs?.commissionBps}
+          />
+        </Fields>
+        <GuardrailFields settings={defaults} prefix="floor." />
+      </More>
+    </>
+  );
+}
+
+function ModelRows({ models, onRemove }: { models: string[]; onRemove(): void }): ReactNode {
+  const list = useId();
+  return (
+    <>
+      <Rows noun="model" initial={2} onRemove={onRemove}>
+        {(place, key) => (
+          <div className="grid flex-1 grid-cols-2 gap-4 sm:grid-cols-[2fr_1fr_1fr]">
+            <TextField
+              name={`models.${place}.model`}
+              label="Model"
+              list={list}
+              placeholder="provider/id"
+              defaultValue={models[key]}
+              className="max-sm:col-span-2"
+            />
+            <NumberField
+              name={`models.${place}.price.input`}
+              label="Input"
+              unit="$/M tokens"
+              placeholder="List price"
+            />
+            <NumberField
+              name={`models.${place}.price.output`}
+              label="Output"
+              unit="$/M tokens"
+              placeholder="List price"
+            />
+          </div>
+        )}
+      </Rows>
+      <datalist id={list}>
+        {models.map((model) => (
+          <option key={model} value={model} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
+/** The first press shows the size and the likely cost, and only the second starts it. Any edit goes back to the first. */
+export function NewExperimentForm({ defaults, datasets, models }: FormProps): ReactNode {
+  const router = useRouter();
+  const [plan, setPlan] = useState<Plan>();
+  const review = useSubmit<Plan>({ method: "POST", path: "/api/experiment-plan", onDone: setPlan });
+  const create = useSubmit<{ name: string }>({
+    method: "POST",
+    path: "/api/experiments",
+    onDone: ({ name }) =>
+      void callApi("POST", `/api${experimentPath(name)}/start`).then(() => router.push(experimentPath(name))),
+  });
+  const { onSubmit, pending, error } = plan ? create : review;
+  const edited = (): void => setPlan(undefined);
+  return (
+    <form aria-label="New experiment" onSubmit={onSubmit} onChange={edited} className="flex flex-col gap-4">
+      <Section
+        title="Market and periods"
+        note="A verdict about other dates takes three periods or more. More periods tell more than more repeats."
+      >
+        <Fields>
+          <TextField
+            name="name"
+            label="Experiment name"
+            required
+            placeholder="first-half-2025"
+            className="max-sm:col-span-2"
+          />
+        </Fields>
+        <MarketFields defaults={defaults} datasets={datasets} />
+      </Section>
+      <Section title="Models" note="Each one trades as every persona, with every prompt.">
+        <ModelRows models={models} onRemove={edited} />
+      </Section>
+      <Section
+        title="Personas and prompts"
+        note="A prompt variant adds its text to the strategy, and is compared with the plain one."
+      >
+        <Choices name="personas" labels={PERSONA_LABELS} initial={Object.keys(PERSONAS)} />
+        <Rows noun="persona" initial={0} onRemove={edited}>
+          {(place) => (
+            <NamedText
+              prefix={`personas.${Object.keys(PERSONAS).length + place}`}
+              textKey="strategy"
+              textLabel="Strategy"
+              example={["Contrarian", "Buy what fell most last week."]}
+            />
+          )}
+        </Rows>
+        <input type="hidden" name="prompts.0" value="plain" />
+        <Rows noun="prompt variant" initial={0} onRemove={edited}>
+          {(place) => (
+            <NamedText
+              prefix={`prompts.${place + 1}`}
+              textKey="text"
+              textLabel="Added text"
+              example={["cautious", "Before each order, say what would prove it wrong."]}
+            />
+          )}
+        </Rows>
+      </Section>
+      <Section title="Baselines" note="Fixed rules that trade the same periods, at no cost.">
+        <Choices name="baselines" labels={RULE_LABELS} initial={["equal-weight"]} />
+      </Section>
+      <Section
+        title="Budget and judge"
+        note="One budget pays for every run and for the judge. The experiment pauses at a cap."
+      >
+        <CapFields budget={{ usdTotal: 20 }} />
+        <OptionalGroup name="judge" label="Have a model judge faithfulness to the strategy" isOn={false}>
+          <ModelFields prefix="judge." choice={{ model: models[0] }} models={models} required />
+          <Fields>
+            <NumberField name="judge.cyclesPerRun" label="Cycles judged a run" defaultValue={3} />
+          </Fields>
+        </OptionalGroup>
+      </Section>
+      <div className="sticky bottom-0 flex items-center justify-between gap-4 border-t bg-page py-3">
+        {error ? (
+          <Notice tone="loss">{error}</Notice>
+        ) : plan ? (
+          <Notice tone={plan.doubtful ? "warn" : "neutral"}>
+            <p className="font-medium">{plan.summary}</p>
+            <p className="text-muted text-xs">{plan.reach}</p>
+          </Notice>
+        ) : (
+          <p className="text-muted">You see the likely cost before anything is spent.</p>
+        )}
+        <Button type="submit" variant="primary" pending={pending}>
+          {plan && <Play />}
+          {plan ? "Start" : "Review cost"}
+        </Button>
+      </div>
+    </form>
+  );
+}

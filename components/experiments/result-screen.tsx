@@ -1,0 +1,114 @@
+import { Download } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { stringify } from "yaml";
+import { KeepFresh } from "@/components/admin/keep-fresh";
+import { cost, plural } from "@/components/format";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import type { ExperimentReport } from "@/lib/experiments/report";
+import { Behaviour } from "./behaviour";
+import { Controls } from "./controls";
+import { CostPlot } from "./cost-plot";
+import { HeatMap } from "./heat-map";
+import { datesOf, ExperimentStatus, experimentPath, matrixOf, runsPath } from "./look";
+import { Means } from "./means";
+import { Progress } from "./progress";
+import { Verdicts } from "./verdicts";
+
+const DOWNLOADS = { "Runs CSV": "table=runs", "Verdicts CSV": "table=verdicts", JSON: "format=json" };
+
+function Downloads({ report: { name, marked } }: { report: ExperimentReport }): ReactNode {
+  return Object.entries(DOWNLOADS).map(([label, query]) => (
+    <ButtonLink
+      key={label}
+      download
+      href={`/api${experimentPath(name)}/export?${query}&includeMarked=${marked.included}`}
+    >
+      <Download /> {label}
+    </ButtonLink>
+  ));
+}
+
+function Notices({ report }: { report: ExperimentReport }): ReactNode {
+  const { name, holdReason, marked, trainingNote } = report;
+  return (
+    <>
+      {holdReason && <Notice tone="warn">{holdReason}</Notice>}
+      {marked.note && (
+        <Notice tone="warn">
+          {marked.note}{" "}
+          <Link href={`${experimentPath(name)}?includeMarked=${!marked.included}`} prefetch={false} className="link">
+            {marked.included ? "Leave marked runs out" : "Count marked runs"}
+          </Link>
+        </Notice>
+      )}
+      {trainingNote && <Notice>{trainingNote}</Notice>}
+    </>
+  );
+}
+
+function MadeBy({ report: { settings, promptVersions, datasetHash } }: { report: ExperimentReport }): ReactNode {
+  const marks = [
+    promptVersions.length > 0 && `prompt version ${promptVersions.join(", ")}`,
+    datasetHash && `dataset ${datasetHash.slice(0, 12)}`,
+  ];
+  return (
+    <Card>
+      <details>
+        <summary className="rounded-xl px-4 py-3 font-medium">
+          Settings <span className="ml-1 font-normal text-muted text-xs">{marks.filter(Boolean).join(" · ")}</span>
+        </summary>
+        <pre className="wrap-anywhere whitespace-pre-wrap border-t p-4 font-mono text-soft text-xs">
+          {stringify(settings)}
+        </pre>
+      </details>
+    </Card>
+  );
+}
+
+export function ResultScreen({ report }: { report: ExperimentReport }): ReactNode {
+  const { name, status, progress, settings, runs, cells, spentUsd, market } = report;
+  const isOpen = status === "running" || status === "stopped";
+  const spent = `${cost(spentUsd)} of ${cost(settings.budget.usdTotal)} spent`;
+  return (
+    <>
+      {isOpen && <KeepFresh />}
+      <PageHeader
+        title={name}
+        trail={[{ label: "Experiments", href: "/experiments" }]}
+        badges={<ExperimentStatus experiment={report} />}
+        description={`${matrixOf(report)} · ${market}, ${datesOf(report)} · ${spent}`}
+      >
+        {runs.length > 0 && <ButtonLink href={runsPath(name)}>{plural(runs.length, "run")}</ButtonLink>}
+        {runs.length > 0 && <Downloads report={report} />}
+        {isOpen && (
+          <Controls
+            name={name}
+            running={status === "running"}
+            begun={progress.cyclesDone > 0}
+            budget={settings.budget}
+          />
+        )}
+      </PageHeader>
+      {isOpen && <Progress experiment={report} />}
+      <Notices report={report} />
+      <Verdicts report={report} />
+      {runs.length > 0 && (
+        <>
+          <div className="grid gap-3 lg:grid-cols-2 xl:grid-cols-[8fr_9fr_7fr]">
+            <div className={cells.length > 0 ? "grid lg:max-xl:col-span-2" : "col-span-full grid"}>
+              <Means report={report} />
+            </div>
+            {cells.length > 0 && <HeatMap report={report} />}
+            {cells.length > 0 && <CostPlot report={report} />}
+          </div>
+          <Behaviour report={report} />
+        </>
+      )}
+      <MadeBy report={report} />
+    </>
+  );
+}

@@ -1,0 +1,49 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { cost, count, date, shortDate, signedPercent } from "@/components/format";
+import { floorPath, traderPath } from "@/components/paths";
+import { Badge } from "@/components/ui/badge";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Signed } from "@/components/ui/figures";
+import { type Column, Table } from "@/components/ui/table";
+import type { ExperimentReport } from "@/lib/experiments/report";
+import type { RunReport } from "@/lib/experiments/summary";
+import { conductColumns } from "./behaviour";
+import { colourOf, Swatch } from "./look";
+
+/** Such as "openai/gpt-6-luna, Warren, cautious". */
+export function armOf({ settings }: ExperimentReport, { model, persona, prompt }: RunReport): string {
+  return [model, persona, settings.prompts.length > 1 && prompt].filter(Boolean).join(", ");
+}
+
+export function RunsTable({ report, runs }: { report: ExperimentReport; runs: RunReport[] }): ReactNode {
+  const columns: Column<RunReport>[] = [
+    {
+      header: "Trader and its cycles",
+      cell: (run) => (
+        <span className="flex items-center gap-2">
+          <Swatch colour={colourOf(report, run.model)} />
+          <Link href={`${traderPath(run.traderId)}?tab=cycles`} prefetch={false} className="link">
+            {armOf(report, run)}
+          </Link>
+          {run.mark && <Badge tone="warn">{run.mark}</Badge>}
+        </span>
+      ),
+    },
+    {
+      header: "Replay",
+      cell: ({ floor, from, to, repeat }) => (
+        <Link href={floorPath(floor)} prefetch={false} className="link">
+          {`${shortDate(from)} to ${date(to)}${report.settings.repeats > 1 ? `, run ${repeat}` : ""}`}
+        </Link>
+      ),
+    },
+    { header: "Net return", numeric: true, cell: (run) => <Signed value={run.netReturnPct} unit="pct" /> },
+    { header: "Drawdown", numeric: true, cell: (run) => signedPercent(run.maxDrawdownPct) },
+    { header: "Model cost", numeric: true, cell: (run) => cost(run.modelCostUsd) },
+    { header: "Fills", numeric: true, cell: (run) => count(run.fills) },
+    ...conductColumns<RunReport>(report),
+  ];
+  const empty = <EmptyState title="No finished runs">A run is listed here when its replay ends.</EmptyState>;
+  return <Table label="Runs" columns={columns} rows={runs} rowKey={({ traderId }) => traderId} empty={empty} />;
+}
