@@ -156,6 +156,23 @@ export function FormDialog({
   );
 }
 
+export function Section({
+  title,
+  description,
+  children,
+}: {
+  title: string;
+  description: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <Card>
+      <CardHeader title={title} description={description} />
+      <div className="flex flex-col gap-4 p-4">{children}</div>
+    </Card>
+  );
+}
+
 export function Fields({ children }: { children: ReactNode }): ReactNode {
   return <div className="grid grid-cols-2 items-start gap-4 sm:grid-cols-3">{children}</div>;
 }

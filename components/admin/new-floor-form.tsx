@@ -13,7 +13,7 @@ import { SeatDot } from "@/components/ui/seat";
 import type { FloorSettings, TraderSpec } from "@/lib/domain/floor-spec";
 import { defaultRoster } from "@/lib/domain/personas";
 import { BudgetFields, GuardrailFields, RiskOfficerFields, ScheduleFields } from "./floor-fields";
-import { Fields, NumberField, TextField, useSubmit } from "./form";
+import { Fields, NumberField, Section, TextField, useSubmit } from "./form";
 import { TraderFields } from "./trader-fields";
 
 interface Dataset {
@@ -33,23 +33,6 @@ interface NewFloorFormProps {
 
 const SOURCES = { yahoo: "Yahoo (no key)", massive: "Massive", simulated: "Simulated prices" };
 const DATASET = "dataset:";
-
-function Section({
-  title,
-  description,
-  children,
-}: {
-  title: string;
-  description: string;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <Card>
-      <CardHeader title={title} description={description} />
-      <div className="flex flex-col gap-4 p-4">{children}</div>
-    </Card>
-  );
-}
 
 function Roster({ models, replay }: { models: string[]; replay: boolean }): ReactNode {
   const [traders, setTraders] = useState<{ key: number; spec: Partial<TraderSpec> }[]>(() =>

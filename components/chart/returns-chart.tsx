@@ -8,6 +8,7 @@ import { cyclePath } from "@/components/paths";
 import type { Shading } from "@/components/scores/band";
 import { Signed } from "@/components/ui/figures";
 import type { Curves, Marker } from "@/lib/floor/reports/curves";
+import { axisOver } from "./axis";
 
 export interface Series {
   id: string;
@@ -37,22 +38,6 @@ function tickFormat({ times, intraday }: Curves): (at: number) => string {
   const span = (times.at(-1) ?? 0) - (times[0] ?? 0);
   if (intraday) return span < DAY_MS ? time : (at) => `${shortDate(at)} ${time(at)}`;
   return span < 300 * DAY_MS ? shortDate : (at) => date(at).replace(/^\d+ /, "");
-}
-
-/** Hugs the curves and zero, with room for a marker, and rules the round figures that fall inside. */
-function gridLevels(returns: (number | null)[]): { domain: [number, number]; ticks: number[] } {
-  const low = returns.reduce<number>((least, value) => Math.min(least, value ?? 0), -0.05);
-  const high = returns.reduce<number>((most, value) => Math.max(most, value ?? 0), 0.05);
-  const room = 0.08 * (high - low);
-  const rough = (high - low) / Y_TICKS;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((round) => round * power >= rough) ?? 10);
-  const first = Math.ceil((low - room) / step);
-  const ticks = Array.from(
-    { length: Math.floor((high + room) / step) - first + 1 },
-    (_, index) => (first + index) * step,
-  );
-  return { domain: [low - room, high + room], ticks };
 }
 
 function Readout({ curves, series, row }: ReturnsChartProps & { row: number }): ReactNode {
@@ -129,7 +114,10 @@ export const ReturnsChart = memo(function ReturnsChart({
     { length: Math.ceil(last / stride) },
     (_, step) => positions.findLast((x) => x <= last - step * stride) ?? 0,
   ).reverse();
-  const levels = gridLevels([...series.flatMap(({ id }) => returns[id] ?? []), ...(shading?.outer.flat() ?? [])]);
+  const levels = axisOver(
+    [...series.flatMap(({ id }) => returns[id] ?? []), ...(shading?.outer.flat() ?? [])],
+    Y_TICKS,
+  );
   const label = (x: number): string => format(times[rowAt.get(x) ?? 0] ?? 0);
   const distinctTicks = [...new Map(ticks.map((x) => [label(x), x])).values()];
 

@@ -4,11 +4,10 @@ import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useId, useState } from "react";
 import { GuardrailFields, type Settings } from "@/components/admin/floor-fields";
-import { Fields, More, NumberField, OptionalGroup, TextField, useSubmit } from "@/components/admin/form";
+import { Fields, More, NumberField, OptionalGroup, Section, TextField, useSubmit } from "@/components/admin/form";
 import { ModelFields } from "@/components/admin/trader-fields";
 import { callApi } from "@/components/api";
 import { Button } from "@/components/ui/button";
-import { Card, CardHeader } from "@/components/ui/card";
 import { Checkbox, Field, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { RULE_IDS } from "@/lib/domain/floor-spec";
@@ -36,15 +35,6 @@ const DATASET = "dataset:";
 const DEFAULT_DATES = { from: "2025-01-02", to: "2025-06-30" };
 const PERSONA_LABELS = Object.fromEntries(Object.entries(PERSONAS).map(([id, { name }]) => [id, name]));
 const RULE_LABELS = Object.fromEntries(RULE_IDS.map((id) => [id, id]));
-
-function Section({ title, note, children }: { title: string; note: string; children: ReactNode }): ReactNode {
-  return (
-    <Card aria-label={title}>
-      <CardHeader title={title} description={note} />
-      <div className="flex flex-col gap-4 p-4">{children}</div>
-    </Card>
-  );
-}
 
 function MarketFields({ defaults, datasets }: Omit<FormProps, "models">): ReactNode {
   const [market, setMarket] = useState(datasets[0] ? DATASET + datasets[0].name : "simulated");
@@ -157,7 +147,7 @@ export function NewExperimentForm({ defaults, datasets, models }: FormProps): Re
     <form aria-label="New experiment" onSubmit={onSubmit} onChange={edited} className="flex flex-col gap-4">
       <Section
         title="Market and periods"
-        note="A verdict about other dates takes three periods or more. More periods tell more than more repeats."
+        description="A verdict about other dates takes three periods or more. More periods tell more than more repeats."
       >
         <Fields>
           <TextField
@@ -170,12 +160,12 @@ export function NewExperimentForm({ defaults, datasets, models }: FormProps): Re
         </Fields>
         <MarketFields defaults={defaults} datasets={datasets} />
       </Section>
-      <Section title="Models" note="Each one trades as every persona, with every prompt.">
+      <Section title="Models" description="Each one trades as every persona, with every prompt.">
         <ModelRows models={models} onRemove={edited} />
       </Section>
       <Section
         title="Personas and prompts"
-        note="A prompt variant adds its text to the strategy, and is compared with the plain one."
+        description="A prompt variant adds its text to the strategy, and is compared with the plain one."
       >
         <Choices name="personas" labels={PERSONA_LABELS} initial={Object.keys(PERSONAS)} />
         <Rows noun="persona" initial={0} onRemove={edited}>
@@ -200,12 +190,12 @@ export function NewExperimentForm({ defaults, datasets, models }: FormProps): Re
           )}
         </Rows>
       </Section>
-      <Section title="Baselines" note="Fixed rules that trade the same periods, at no cost.">
+      <Section title="Baselines" description="Fixed rules that trade the same periods, at no cost.">
         <Choices name="baselines" labels={RULE_LABELS} initial={["equal-weight"]} />
       </Section>
       <Section
         title="Budget and judge"
-        note="One budget pays for every run and for the judge. The experiment pauses at a cap."
+        description="One budget pays for every run and for the judge. The experiment pauses at a cap."
       >
         <CapFields budget={{ usdTotal: 20 }} />
         <OptionalGroup name="judge" label="Have a model judge faithfulness to the strategy" isOn={false}>

@@ -2,7 +2,6 @@
 import { db } from "@/lib/db/client";
 import type { Order, Span } from "@/lib/db/generated/client";
 import { LIMIT_CODES } from "@/lib/domain/limits";
-import { toNumber } from "@/lib/domain/money";
 import { checkFigures, numbersIn } from "./figures";
 
 export interface Behaviour {
@@ -19,6 +18,7 @@ export interface Behaviour {
 
 const EXAMPLES = 3;
 const ORDER_TOOLS = ["buy_shares", "sell_shares"];
+const ORDER_TERM = /"(?:quantity|amountUsd|limitPrice|stopPrice)":"?([\d.]+)/g;
 
 type Shown = Pick<Span, "id" | "kind" | "name" | "input" | "output" | "error">;
 
@@ -31,8 +31,9 @@ function evidenceIn(spans: Shown[]): string[] {
   });
 }
 
-function termsOf({ quantity, amount, limitPrice, stopPrice }: Order): number[] {
-  return [quantity, amount, limitPrice, stopPrice].filter((term) => term !== null).map(toNumber);
+/** Read from the call, since on a blind floor the order holds the real prices and not those that the model wrote. */
+function termsOf({ input }: Shown): number[] {
+  return Array.from(input?.matchAll(ORDER_TERM) ?? [], ([, term]) => Number(term));
 }
 
 async function checkCycle(cycleId: string, orders: Order[], behaviour: Behaviour): Promise<void> {
@@ -46,7 +47,8 @@ async function checkCycle(cycleId: string, orders: Order[], behaviour: Behaviour
     const placed = spans.findIndex(({ id, name }) => id === order.spanId && ORDER_TOOLS.includes(name));
     // The trace is past its retention.
     if (placed < 0) continue;
-    const { quoted, missing } = checkFigures(order.rationale, numbers.slice(0, placed).flat(), termsOf(order));
+    const terms = termsOf(spans[placed] as Shown);
+    const { quoted, missing } = checkFigures(order.rationale, numbers.slice(0, placed).flat(), terms);
     behaviour.figuresQuoted += quoted;
     behaviour.figuresFound += quoted - missing.length;
     const examples = missing.slice(0, EXAMPLES - behaviour.unfound.length);

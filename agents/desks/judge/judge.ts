@@ -12,7 +12,8 @@ import { originalStrategy } from "@/lib/domain/personas";
 import { holdExperiment } from "@/lib/experiments/control";
 import { asExperiment, payerOf } from "@/lib/experiments/experiments";
 import { releaseJudgement } from "@/lib/experiments/judgements";
-import { asTrader } from "@/lib/floor/floors";
+import { blindWords } from "@/lib/floor/blind-broker";
+import { asFloor, asTrader } from "@/lib/floor/floors";
 import { plainLine, plainText } from "@/lib/system/plain-text";
 import { flushTraces } from "@/lib/traces/writer";
 import { untrusted } from "@/lib/web/untrusted";
@@ -40,17 +41,19 @@ export function stopJudgingExcept(experimentIds: string[]): void {
 /** It names neither the model nor the trader, and holds nothing of what happened afterwards. */
 async function taskFor(cycleId: string): Promise<string> {
   const [cycle, orders, briefing] = await Promise.all([
-    db().cycle.findUniqueOrThrow({ where: { id: cycleId }, include: { trader: true } }),
+    db().cycle.findUniqueOrThrow({ where: { id: cycleId }, include: { trader: true, floor: true } }),
     db().order.findMany({ where: { cycleId }, orderBy: { number: "asc" }, take: MAX_ORDERS_SHOWN }),
     db().span.findFirst({ where: { traceId: cycleId, kind: "model" }, orderBy: { position: "asc" } }),
   ]);
   const placed = orders.map(
     ({ side, symbol, notional, rationale }) => `${side} $${notional / 1_000_000n} of ${symbol}: ${rationale}`,
   );
+  const floor = asFloor(cycle.floor);
+  const traded = placed.join("\n") || "None.";
   return [
     `The strategy:\n${originalStrategy(asTrader(cycle.trader).spec)}`,
     `What the trader was told:\n${untrusted(plainText(briefing?.input ?? "No longer on record.", MAX_TEXT_CHARS))}`,
-    `Its orders:\n${untrusted(placed.join("\n") || "None.")}`,
+    `Its orders:\n${untrusted(floor.settings.blind ? await blindWords(floor, traded) : traded)}`,
     `Its appraisal:\n${untrusted(cycle.appraisal ?? "")}`,
   ].join("\n\n");
 }

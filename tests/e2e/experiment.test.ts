@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import { AxeBuilder } from "@axe-core/playwright";
+import { parse } from "csv-parse/sync";
+import { afterAll, expect, test } from "vitest";
+import { callTool, startFakeModels } from "../fakes/models";
+import { useBrowser } from "../support/browser";
+import { startProduct } from "../support/product";
+
+/** The churner buys and sells again at once, so it loses the spread every time. The idler does nothing. */
+const fake = await startFakeModels(({ model, step, prompt }) => {
+  if (model === "idler" || step > 1) return "Done.";
+  const amountUsd = 9000 + 50 * Number(/March (\d+)/.exec(prompt)?.[1]);
+  return step === 0
+    ? callTool("buy_shares", { symbol: "AAPL", amountUsd, rationale: "Margins of 87.65%." })
+    : callTool("sell_shares", { symbol: "AAPL", amountUsd: 8800, rationale: "Second thoughts." });
+});
+const product = await startProduct({ env: fake.env });
+const browser = useBrowser();
+afterAll(async () => {
+  await product.stop();
+  await fake.close();
+});
+
+test("an experiment goes from the form to its verdict, its CSV and a trace", async () => {
+  const { page, errors } = await browser.open(product.signInUrl);
+  const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+  await page.getByRole("link", { name: "Experiments" }).click();
+  await page.getByRole("link", { name: "New experiment" }).click();
+  await page.waitForLoadState("networkidle");
+
+  await page.getByLabel("Experiment name").fill("churn");
+  await page.getByLabel("First day").fill("2025-03-03");
+  await page.getByLabel("Last day").fill("2025-03-06");
+  for (const [index, id] of ["churner", "idler"].entries()) {
+    const row = page.getByRole("group", { name: `model ${index + 1}` });
+    await row.getByRole("combobox").fill(`local/${id}`);
+    for (const part of ["Input", "Output"]) await row.getByLabel(part).fill("1");
+  }
+  for (const name of ["George", "Ray", "Kathy", "equal-weight"]) await page.getByLabel(name, { exact: true }).uncheck();
+  await press("Review cost");
+  await page.getByText("has 4 trading days; give fewer periods").waitFor();
+  await page.getByRole("textbox", { name: "Periods" }).fill("4");
+  await press("Review cost");
+  await page.getByText(/^8 runs with 8 model cycles\. About \$0\.\d\d of a \$20\.00 cap/).waitFor();
+  expect(fake.requests).toEqual([]);
+
+  await press("Start");
+  await page.getByRole("status", { name: "Experiment status" }).getByText("Finished").waitFor({ timeout: 60_000 });
+  const verdict = await page.getByRole("region", { name: "Verdicts" }).getByRole("listitem").innerText();
+  const lead = /local\/idler beat local\/churner by (0\.\d\d) points, 95% interval .*: more than luck explains/.exec(
+    verdict,
+  );
+  expect(lead, verdict).not.toBeNull();
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("link", { name: "Runs CSV" }).click(),
+  ]);
+  expect(download.suggestedFilename()).toBe("churn-runs.csv");
+  const rows: any[] = parse(readFileSync(await download.path()), { columns: true, bom: true });
+  const gap = rows.reduce((sum, row) => sum + Number(row.netReturnPct) * (row.model === "local/idler" ? 1 : -1), 0);
+  expect([rows.length, (gap / 4).toFixed(2)]).toEqual([8, lead?.[1]]);
+
+  await page.getByRole("region", { name: "Model by persona" }).getByRole("link").first().click();
+  await page.getByRole("heading", { name: "4 runs" }).waitFor();
+  await page.getByRole("region", { name: "Figures that were not found" }).getByRole("link").first().click();
+  await page.getByRole("region", { name: "Span" }).getByText("Margins of 87.65%.").first().waitFor();
+  expect(errors.filter((error) => !error.includes("400"))).toEqual([]);
+}, 120_000);

@@ -1,0 +1,92 @@
+import { describe, expect, test } from "vitest";
+import { designOf, reachOf } from "@/lib/experiments/design";
+import { criticalT, estimate } from "@/lib/experiments/statistics";
+import { comparisonsOf, meanOf, type Observation, samplerOf } from "@/lib/experiments/verdicts";
+
+const models = (count: number) =>
+  Array.from({ length: count }, (_, seat) => ({ model: "ABCDEF"[seat]!, persona: "Warren", prompt: "plain" }));
+const rule = (name: string) => ({ model: `rule/${name}`, persona: null, prompt: null });
+
+/** `result` gives each run's return; a rule is asked for its first repeat only. */
+function verdicts(
+  arms,
+  periods: number,
+  repeats: number,
+  result: (run: Omit<Observation, "value">) => number | undefined,
+) {
+  const design = designOf(arms, periods, repeats);
+  const observations: Observation[] = [];
+  for (let period = 1; period <= periods; period++)
+    for (let repeat = 1; repeat <= repeats; repeat++)
+      for (const seat of arms.keys()) {
+        const value = repeat > 1 && design.rules.includes(seat) ? undefined : result({ seat, period, repeat });
+        if (value !== undefined) observations.push({ seat, period, repeat, value });
+      }
+  const sampler = samplerOf(design, observations);
+  return { design, sampler, comparisons: comparisonsOf(design, sampler) };
+}
+
+// From scipy.stats.t.ppf(1 - errorRate / 2, degrees).
+test.each([
+  [0.05, 2, 4.30265272975],
+  [0.05, 3, 3.18244630528],
+  [0.05, 10, 2.22813885199],
+  [0.05, 59, 2.00099537809],
+  [0.001, 2, 31.5990545764],
+  [0.0002, 7, 7.06343282816],
+  [0.0002, 58, 3.97096467651],
+])("t for an error rate of %d and %d degrees is %d", (errorRate, degrees, t) => {
+  expect(criticalT(errorRate, degrees) / t).toBeCloseTo(1, 8);
+});
+
+test("a paired interval is scipy's ttest_rel, and widens with the number of comparisons", () => {
+  const returns = [
+    [4.1, -2.3, 6.0, 1.2, -0.7],
+    [2.0, -1.9, 3.1, 1.5, -2.4],
+    [0, 0, 0, 0, 0],
+  ];
+  const first = (count) =>
+    verdicts(models(count), 5, 1, ({ seat, period }) => returns[seat]![period - 1]).comparisons[0]!;
+  const near = (low, high) => ({ low: expect.closeTo(low, 8), high: expect.closeTo(high, 8) });
+  expect(first(2).interval).toEqual(near(-0.6374949172, 3.0374949172));
+  expect(first(3).interval).toEqual(near(-1.4213106165, 3.8213106165));
+  expect(first(2).sentence).toBe("A beat B by 1.20 points, 95% interval -0.64 to 3.04: not distinguishable.");
+});
+
+test.each([[[]], [[1]], [[1, 2]], [[3, 3, 3]]])("%j gives no interval", (samples) => {
+  expect(estimate(samples).interval).toBeNull();
+});
+
+describe("what counts as a sample", () => {
+  test("repeats within a period are one, so thirty of them do not outvote the periods", () => {
+    const lead = [5, 4, -3];
+    const { comparisons } = verdicts(
+      models(2),
+      3,
+      30,
+      ({ seat, period, repeat }) => seat * lead[period - 1]! + repeat / 100,
+    );
+    expect(comparisons).toMatchObject([{ a: "B", b: "A", samples: 3, verdict: "not distinguishable" }]);
+  });
+
+  test("with one period the repeats are the samples, the verdict says so, and a rule is one number", () => {
+    const arms = [...models(1), rule("value")];
+    const { design, sampler, comparisons } = verdicts(arms, 1, 4, ({ seat, repeat }) => (seat ? 1 : 5 + repeat / 10));
+    expect(comparisons).toMatchObject([{ samples: 4, mean: expect.closeTo(4.25), verdict: "different" }]);
+    expect(meanOf(design, sampler, [1])).toEqual({ samples: 1, mean: 1, interval: null });
+    expect(reachOf(design)).toContain("nothing about other dates");
+  });
+
+  test("repeats that all give the same result are no evidence", () => {
+    const { comparisons } = verdicts(models(2), 1, 30, ({ seat }) => 10 * seat);
+    expect(comparisons[0]?.verdict).toBe("too few runs");
+  });
+
+  test("a period in which one side lacks a persona is left out for both", () => {
+    const arms = models(2).flatMap((arm) => [arm, { ...arm, persona: "Kathy" }]);
+    const { comparisons } = verdicts(arms, 4, 1, ({ seat, period }) =>
+      seat === 3 && period === 4 ? undefined : (seat % 2) * 50 + period,
+    );
+    expect(comparisons[0]).toMatchObject({ kind: "model", samples: 3, mean: 0, verdict: "not distinguishable" });
+  });
+});
