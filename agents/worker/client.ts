@@ -1,11 +1,11 @@
 import { DBOSClient } from "@dbos-inc/dbos-sdk";
 import { databaseUrl, pool } from "@/lib/db/client";
+import { DESK_CHANNEL } from "@/lib/desks/runs";
 import type { Workflows } from "./workflows";
 
 export const APPLICATION = "trading-floor";
 /** For every workflow that is not a trader's cycle. */
 export const DESK_QUEUE = "desks";
-export const DESK_CHANNEL = "desk_work";
 
 /** The client is only a view of the shared pool, so one is made for each use. */
 export async function withWorkflowClient<Value>(work: (client: DBOSClient) => Promise<Value>): Promise<Value> {

@@ -1,11 +1,12 @@
 import { DBOS } from "@dbos-inc/dbos-sdk";
 import { enqueueWorkflows, prepareEnqueuedWorkflow } from "@dbos-inc/dbos-sdk/eventreceiver";
+import { takeWaiting } from "@/agents/runtime/queue";
 import { cyclesRunningHere } from "@/agents/traders/cycle";
 import { db } from "@/lib/db/client";
 import { advanceFloor, floorsWithWork } from "@/lib/floor/advance";
 import { isWithin, reserves, workerStatus } from "@/lib/floor/workers";
 import type { Chores } from "./chores";
-import { type Queues, queueFor, takeWaiting } from "./queues";
+import { type Queues, queueFor } from "./queues";
 import { WORKFLOWS } from "./workflows";
 
 /** Keeps floors moving: it opens what is due, and makes this worker's workflows agree with the Cycle rows. */

@@ -1,26 +1,29 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DBOS } from "@dbos-inc/dbos-sdk";
 import cron from "node-cron";
+import { takeWaiting } from "@/agents/runtime/queue";
 import { leaveWorkflows } from "@/agents/runtime/workflow";
 import { databaseUrl, db, pool } from "@/lib/db/client";
 import { listen } from "@/lib/db/listen";
+import { DESK_CHANNEL } from "@/lib/desks/runs";
 import { workerStatus } from "@/lib/floor/workers";
 import { deliverNotifications } from "@/lib/notify/notify";
 import { log } from "@/lib/system/log";
 import { flushTraces } from "@/lib/traces/writer";
 import { applyRetention } from "@/lib/upkeep/retention";
 import { Chores } from "./chores";
-import { APPLICATION, DESK_CHANNEL } from "./client";
+import { APPLICATION } from "./client";
+import { driveDesks } from "./desks";
 import { ExperimentDriver } from "./experiments";
 import { FloorDriver } from "./floors";
 import { Presence } from "./presence";
-import { openQueues, takeWaiting } from "./queues";
+import { deskQueue, openQueues } from "./queues";
 import { quickenSteps } from "./quick-steps";
 import { recover } from "./recovery";
 import { WORKFLOW_VERSION } from "./workflows";
 
 export interface WorkerOptions {
-  /** Run this floor, or the floors of this experiment, and nothing else. Other workers leave its cycles alone meanwhile. */
+  /** Run this floor, this experiment's floors or this desk run, and nothing else. Other workers leave it alone. */
   onlyFloorId?: string;
 }
 
@@ -57,10 +60,12 @@ export async function startWorker({ onlyFloorId }: WorkerOptions = {}): Promise<
     floors.wake(floorId);
     experiments.wake(floorId);
   };
+  const runDesks = (): void => chores.run("desk runs", () => driveDesks(deskQueue(queues), onlyFloorId));
   const tick = (): void => {
     chores.run("presence", () => presence.renew());
     chores.run("floors", () => floors.tick());
     chores.run("experiments", () => experiments.tick());
+    runDesks();
     chores.run("recovery", () => recover(presence, queues, onlyFloorId));
     chores.run("notifications", () => deliverNotifications());
   };
@@ -68,7 +73,10 @@ export async function startWorker({ onlyFloorId }: WorkerOptions = {}): Promise<
   const listeners = [listen("floor_work", wake, tick)];
   const { desks } = queues;
   if (desks) {
-    const takeDeskWork = (): void => chores.run("desks", () => takeWaiting(desks));
+    const takeDeskWork = (): void => {
+      runDesks();
+      chores.run("desks", () => takeWaiting(desks));
+    };
     const tidy = (): void => chores.run("retention", () => applyRetention(new Date()));
     listeners.push(listen(DESK_CHANNEL, takeDeskWork, takeDeskWork));
     schedules.push(cron.schedule(HOURLY, tidy, { logger: libraryLog }));

@@ -15,7 +15,7 @@ const PAGES = [
   { href: "/admin/data", label: "Data", Icon: Database },
 ];
 
-function Item({
+export function Item({
   href,
   current,
   icon,
@@ -39,7 +39,7 @@ function Item({
   );
 }
 
-function Group({ title, children }: { title: string; children: ReactNode }): ReactNode {
+export function Group({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
     <div className="flex gap-0.5 max-md:overflow-x-auto md:flex-col">
       <p className="px-2 pb-1 text-muted text-xs max-md:hidden">{title}</p>

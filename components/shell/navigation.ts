@@ -13,6 +13,7 @@ interface Destination {
 export const NAVIGATION: Destination[] = [
   { label: "Floor", href: "/", covers: ["/floors", "/traders", "/cycles"] },
   { label: "Experiments", href: "/experiments" },
+  { label: "Desks", href: "/desks" },
   { label: "Inbox", href: "/inbox", Mark: InboxCount },
   { label: "Admin", href: "/admin" },
 ];

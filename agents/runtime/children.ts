@@ -1,0 +1,97 @@
+// A child runs only on its parent's worker, and only while its parent waits for it. So it can share the parent's
+// market, payers and hold, and whatever stops or resumes the parent does the same for its children.
+import { DBOS, type WorkflowQueue } from "@dbos-inc/dbos-sdk";
+import { enqueueWorkflows, prepareEnqueuedWorkflow, registerInternalQueue } from "@dbos-inc/dbos-sdk/eventreceiver";
+import type { RunLimits } from "./meter";
+import { takeWaiting, WORKER_CONCURRENCY } from "./queue";
+import { Run } from "./run";
+import { outsideWorkflow, type Steps, Suspended } from "./steps";
+import { defineWorkflow } from "./workflow";
+
+export interface Child<Value> {
+  name: string;
+  input: string;
+  limits: RunLimits;
+  /** It ends its own span, and gives plain JSON. */
+  work(run: Run): Promise<Value>;
+}
+
+const SEPARATOR = "~";
+
+const awaited = new Map<string, (steps: Steps) => Promise<unknown>>();
+const queues = new Map<string, WorkflowQueue>();
+
+const childWorkflow = defineWorkflow("child", (steps) => awaited.get(steps.workflowId)?.(steps) ?? steps.suspend());
+
+export function parentOf(workflowId: string): string | undefined {
+  return workflowId.includes(SEPARATOR) ? workflowId.slice(0, workflowId.lastIndexOf(SEPARATOR)) : undefined;
+}
+
+/** Runs each as a workflow of its own, all at once. After a crash, a finished one is not run again. */
+export function inParallel<Value>(run: Run, children: Child<Value>[]): Promise<Value[]> {
+  return run.step("children", (key) => {
+    const prefix = key.replace(/:(\d+)$/, `${SEPARATOR}$1`);
+    const byId = new Map(children.map((child, index) => [`${prefix}.${index + 1}`, child]));
+    return outsideWorkflow(() => supervise(run, byId));
+  });
+}
+
+async function supervise<Value>(parent: Run, children: Map<string, Child<Value>>): Promise<Value[]> {
+  const ids = [...children.keys()];
+  const known = await DBOS.listWorkflows({ workflowIDs: ids, loadInput: false, loadOutput: true });
+  const broken = known.find(({ status }) => status === "ERROR");
+  if (broken) throw broken.error;
+  const done = new Map(known.filter(({ status }) => status === "SUCCESS").map((one) => [one.workflowID, one.output]));
+
+  const stopper = new AbortController();
+  const signal = AbortSignal.any([parent.signal, stopper.signal]);
+  const results = [...children].map(([id, child]) =>
+    done.has(id) ? Promise.resolve(done.get(id) as Value) : expect(id, child, parent, signal),
+  );
+  // The first to fail gives the reason; the rest are only stopped.
+  for (const result of results) result.catch((error) => stopper.abort(error));
+  try {
+    const begun = known.map(({ workflowID }) => workflowID);
+    await start(
+      ids.filter((id) => !begun.includes(id)),
+      begun.filter((id) => !done.has(id)),
+    );
+    await Promise.allSettled(results);
+    stopper.signal.throwIfAborted();
+    return await Promise.all(results);
+  } finally {
+    stopper.abort();
+    for (const id of ids) awaited.delete(id);
+  }
+}
+
+/** Settles once the child's execution here has come to rest. */
+function expect<Value>(id: string, child: Child<Value>, parent: Run, signal: AbortSignal): Promise<Value> {
+  const { work, ...opening } = child;
+  return new Promise((resolve, reject) => {
+    awaited.set(id, async (steps) => {
+      steps.onRest(() => reject(new Suspended()));
+      if (signal.aborted) steps.stop();
+      signal.addEventListener("abort", () => steps.stop());
+      const options = { ...parent.options, ...opening, parentSpanId: parent.spanId, startedAt: new Date() };
+      try {
+        const value = await work(Run.start(steps, options));
+        resolve(value);
+        return value;
+      } catch (error) {
+        if (!steps.halt) reject(error);
+        throw error;
+      }
+    });
+  });
+}
+
+async function start(fresh: string[], unfinished: string[]): Promise<void> {
+  const queueName = `children:${DBOS.executorID}`;
+  const queue = queues.get(queueName) ?? registerInternalQueue(queueName, { workerConcurrency: WORKER_CONCURRENCY });
+  queues.set(queueName, queue);
+  const workflows = fresh.map((workflowID) => prepareEnqueuedWorkflow(childWorkflow, [], { queueName, workflowID }));
+  await enqueueWorkflows(await Promise.all(workflows));
+  for (const id of unfinished) await DBOS.resumeWorkflow(id, { queueName });
+  await takeWaiting(queue);
+}
