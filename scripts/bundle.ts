@@ -6,6 +6,8 @@ export const BUNDLE: BuildOptions = {
     cli: "cli/main.ts",
     worker: "cli/processes/worker.ts",
     web: "cli/processes/web.ts",
+    sandbox: "lib/sandbox/thread.ts",
+    backtest: "lib/floor/rules/backtest-thread.ts",
     luck: "lib/floor/scores/luck-thread.ts",
   },
   outdir: "dist",

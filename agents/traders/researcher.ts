@@ -1,5 +1,6 @@
 import { agentAsTool } from "@/agents/runtime/agent";
 import type { AgentTool } from "@/agents/runtime/tools";
+import { computeServer } from "@/agents/tools/compute";
 import { fetchServer } from "@/agents/tools/fetch";
 import { marketServer } from "@/agents/tools/market";
 import { memoryServer } from "@/agents/tools/memory";
@@ -11,7 +12,7 @@ import { RESEARCH_DESCRIPTION, RESEARCHER_INSTRUCTIONS, researchTask } from "./p
 import { type CycleScope, toolsOf } from "./toolbox";
 
 /** It reads the web, so none of these may trade, change a strategy or reach the owner. */
-const SERVERS = [searchServer, fetchServer, marketServer, memoryServer];
+const SERVERS = [searchServer, fetchServer, marketServer, computeServer, memoryServer];
 const MAX_TURNS = 8;
 
 export async function researchTool(scope: CycleScope, model: ModelChoice, briefing: Briefing): Promise<AgentTool> {

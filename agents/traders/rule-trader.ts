@@ -9,7 +9,8 @@ import { scopeOf, toolsOf } from "./toolbox";
 /** A rule's cycle: the same tools, limits and trace as a model's, and no model span. */
 export async function tradeByRule(parent: Run, { cycle, desk }: ClaimedCycle): Promise<CycleOutcome> {
   const run = parent.open({ kind: "agent", name: cycle.model, input: desk.trader.strategy });
-  const { orders, summary, failed } = await run.step("plan", () => planRuleOrders(desk));
+  const { orders, summary, failed, printed } = await run.step("plan", () => planRuleOrders(desk));
+  if (printed) run.open({ kind: "tool", name: "console.log" }).end({ output: printed });
   if (failed) {
     run.end({ error: summary });
     return { status: "failed", error: summary };

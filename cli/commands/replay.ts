@@ -9,6 +9,7 @@ import { readFloorFile } from "@/lib/floor/floor-file";
 import { type FloorRecord, floorById } from "@/lib/floor/floors";
 import { type FloorReport, floorReport } from "@/lib/floor/reports/report";
 import type { TraderReport } from "@/lib/floor/reports/standings";
+import { withRuleFiles } from "@/lib/floor/rules/files";
 import { openOrUpdateFloor } from "@/lib/floor/setup";
 import {
   accept,
@@ -31,7 +32,7 @@ export async function run(file: string, options: OutputOptions): Promise<void> {
     throw new CommandRefused(`${file} is a live floor; give it from and to, or open it with start --floor.`);
   }
   await withDatabase(async () => {
-    const floor = accept(await openOrUpdateFloor(spec));
+    const floor = accept(await openOrUpdateFloor(accept(await withRuleFiles(spec, file))));
     if (floor.status !== "finished") await play(floor, tradingDays(from, to));
     const report = accept(await floorReport(floor.name));
     print(options, report, describe(report));

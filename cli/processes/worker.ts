@@ -1,6 +1,7 @@
 import { startWorker } from "@/agents/worker/worker";
 import { overallDailyCap } from "@/lib/floor/budget";
 import { findFloor } from "@/lib/floor/floors";
+import { withRuleFiles } from "@/lib/floor/rules/files";
 import { seedFloors } from "@/lib/floor/seed";
 import { openFloor } from "@/lib/floor/setup";
 import { readEnv } from "@/lib/system/env";
@@ -14,7 +15,7 @@ async function openFromFile(path: string): Promise<void> {
   // The dashboard opens on the newest floor, so the file's comes last, unless it takes the name of a built-in one.
   if (!/^(demo|live)$/i.test(spec.name)) accept(await seedFloors());
   if ((await findFloor(spec.name)).ok) tell(`The floor ${spec.name} already exists and keeps its settings.`);
-  else accept(await openFloor(spec));
+  else accept(await openFloor(accept(await withRuleFiles(spec, path))));
 }
 
 await runChild(async () => {

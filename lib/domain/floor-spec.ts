@@ -9,18 +9,26 @@ import {
   switchField,
   symbolsField,
 } from "./fields";
+import { isBuiltIn, ruleField } from "./rule-name";
 import { parseEvery } from "./schedule";
 
+export { RULE_IDS, type RuleId } from "./rules";
+
 export const PERSONA_IDS = ["warren", "george", "ray", "kathy"] as const;
-export const RULE_IDS = ["equal-weight", "value", "macro-trend", "risk-parity", "growth-momentum"] as const;
 export const MAX_TRADERS = 200;
 export const MAX_STRATEGY_CHARS = 4000;
 export const MAX_CASH = 1e9;
+export const MAX_PARAMS = 30;
 
 const dollars = numberField(0, 1e6);
 const percent = numberField(0, 100);
 
 export const strategyField = z.string().trim().min(1).max(MAX_STRATEGY_CHARS);
+
+/** For a rule of one's own, in place of the defaults that it exports. */
+export const paramsSchema = z
+  .record(z.string().min(1).max(60), numberField(-1e15, 1e15))
+  .refine((params) => Object.keys(params).length <= MAX_PARAMS, `give ${MAX_PARAMS} parameters at most`);
 
 /** Dollars per million tokens. */
 export const priceSchema = z.strictObject({ input: dollars, output: dollars, cachedInput: dollars.optional() });
@@ -61,7 +69,8 @@ export const traderSchema = z
     price: priceSchema.optional(),
     /** The model's training cut-off: a replay that starts later carries no warning. */
     trainedUntil: dayField.optional(),
-    rule: choiceField(RULE_IDS).optional(),
+    rule: ruleField.optional(),
+    params: paramsSchema.optional(),
     budget: z.strictObject({ usdPerDay: dollars.optional(), usdTotal: dollars.optional() }).optional(),
     approvals: z
       .strictObject({
@@ -72,6 +81,9 @@ export const traderSchema = z
       .optional(),
   })
   .refine((trader) => !(trader.model && trader.rule), { message: "give a trader a model or a rule, not both" })
+  .refine(({ rule, params }) => Object.keys(params ?? {}).length === 0 || (rule && !isBuiltIn(rule)), {
+    message: "only a rule of your own takes params; remove them",
+  })
   .refine((trader) => trader.rule || trader.persona || trader.strategy, {
     message: "give a trader a persona, a strategy or a rule",
   });
@@ -123,7 +135,6 @@ export const floorSchema = z
   });
 
 export type PersonaId = (typeof PERSONA_IDS)[number];
-export type RuleId = (typeof RULE_IDS)[number];
 export type ModelPrice = z.output<typeof priceSchema>;
 /** `datasetId` pins the import that a floor was opened on. */
 export type MarketSpec = z.output<typeof marketSchema> & { datasetId?: number };

@@ -1,4 +1,5 @@
 import type { PersonaId, RuleId, TraderSpec } from "./floor-spec";
+import { isBuiltIn } from "./rule-name";
 import { RULES } from "./rules";
 
 export interface Persona {
@@ -63,8 +64,12 @@ export const PERSONAS: Record<PersonaId, Persona> = {
 };
 
 /** The strategy that a trader starts with, and that a reset returns to. */
-export function originalStrategy({ rule, strategy, persona }: TraderSpec): string {
-  if (rule) return RULES[rule].description;
+export function originalStrategy({ rule, params = {}, strategy, persona }: TraderSpec): string {
+  if (rule && isBuiltIn(rule)) return RULES[rule].description;
+  const settings = Object.entries(params)
+    .map(([name, value]) => `${name} = ${value}`)
+    .sort();
+  if (rule) return `Follows the saved rule ${rule}${settings.length > 0 ? `, with ${settings.join(", ")}` : ""}.`;
   return strategy ?? PERSONAS[persona as PersonaId].strategy;
 }
 

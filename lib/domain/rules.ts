@@ -1,5 +1,7 @@
-import type { RuleId } from "./floor-spec";
 import type { Decide, RuleView, Weights } from "./rule-view";
+
+export const RULE_IDS = ["equal-weight", "value", "macro-trend", "risk-parity", "growth-momentum"] as const;
+export type RuleId = (typeof RULE_IDS)[number];
 
 export interface Rule {
   description: string;

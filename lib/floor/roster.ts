@@ -17,6 +17,7 @@ import {
   lockFloor,
   type TraderRecord,
 } from "./floors";
+import { checkRulesOf } from "./rules/store";
 import { restoreOriginal } from "./strategy";
 
 function setTraderBudget(tx: Tx, id: string, spec: TraderSpec): Promise<void> {
@@ -48,6 +49,8 @@ function checkFit(floor: FloorRecord, spec: TraderSpec, others: { name: string }
 export async function addTrader(floorName: string, spec: TraderSpec): Promise<Result<TraderRecord>> {
   const found = await findFloor(floorName);
   if (!found.ok) return found;
+  const rule = await checkRulesOf([spec]);
+  if (!rule.ok) return rule;
   return db().$transaction(async (tx) => {
     const floor = await lockFloor(tx, found.value.id);
     const traders = await tx.trader.findMany({ where: { floorId: floor.id }, select: { name: true, removedAt: true } });
@@ -71,6 +74,8 @@ export async function storeSpec(tx: Tx, floor: FloorRecord, trader: TraderRecord
 export async function updateTrader(traderId: string, spec: TraderSpec): Promise<Result<null>> {
   const seat = await findSeat(traderId);
   if (!seat.ok) return seat;
+  const rule = await checkRulesOf([spec]);
+  if (!rule.ok) return rule;
   return db().$transaction(async (tx) => {
     const floor = await lockFloor(tx, seat.value.floor.id);
     const others = await tx.trader.findMany({ where: { floorId: floor.id, removedAt: null, id: { not: traderId } } });

@@ -1,11 +1,15 @@
 import { db } from "@/lib/db/client";
+import type { TraderSpec } from "@/lib/domain/floor-spec";
 import { markTo } from "@/lib/domain/ledger";
 import type { OrderInput } from "@/lib/domain/order-request";
 import { ordersForWeights } from "@/lib/domain/rebalance";
-import { invariant } from "@/lib/domain/result";
-import { ruleView, type Weights } from "@/lib/domain/rule-view";
+import { invariant, ok, type Result } from "@/lib/domain/result";
+import { isBuiltIn } from "@/lib/domain/rule-name";
+import { type RuleView, ruleView, type Weights } from "@/lib/domain/rule-view";
 import { RULES } from "@/lib/domain/rules";
+import { decideInSandbox } from "@/lib/sandbox/sandbox";
 import { marketOf, type Seat } from "./floors";
+import { findRule } from "./rules/store";
 import { currentBooks } from "./settle";
 import { quotesOf, tradableSnapshot } from "./universe";
 
@@ -16,6 +20,8 @@ export interface RulePlan {
   /** What the rule decided, or why it could not, in a sentence. */
   summary: string;
   failed?: boolean;
+  /** What a rule of the user's gave to `console.log`. */
+  printed?: string;
 }
 
 function summarise(weights: Weights | null, orders: OrderInput[]): string {
@@ -26,10 +32,19 @@ function summarise(weights: Weights | null, orders: OrderInput[]): string {
   return `Targets: ${named.join(", ") || "all cash"}${more}.${orders.length === 0 ? " No trade was needed." : ""}`;
 }
 
+async function decide(
+  { rule, params }: TraderSpec,
+  view: RuleView,
+): Promise<{ weights: Result<Weights | null>; printed?: string }> {
+  invariant(rule, "only a rule trader has a rule to run");
+  if (isBuiltIn(rule)) return { weights: ok(RULES[rule].decide(view)) };
+  const saved = await findRule(rule);
+  return saved.ok ? decideInSandbox(saved.value.code, view, params) : { weights: saved };
+}
+
 /** Runs a rule trader's rule on what is known now. The orders are for its tools to place. */
 export async function planRuleOrders(seat: Seat): Promise<RulePlan> {
   const { floor, trader, accountId } = seat;
-  invariant(trader.spec.rule, "only a rule trader has a rule to run");
   const market = marketOf(floor);
   const [books, snapshot, tally] = await Promise.all([
     currentBooks(seat, market),
@@ -37,11 +52,16 @@ export async function planRuleOrders(seat: Seat): Promise<RulePlan> {
     db().tally.aggregate({ where: { accountId }, _sum: { completed: true } }),
   ]);
   if (!snapshot.ok) return { weights: null, orders: [], summary: snapshot.refusal.message, failed: true };
-  const weights = RULES[trader.spec.rule].decide(ruleView(snapshot.value, books, tally._sum.completed ?? 0));
-  if (!weights) return { weights, orders: [], summary: summarise(weights, []) };
+  const { weights: decided, printed } = await decide(
+    trader.spec,
+    ruleView(snapshot.value, books, tally._sum.completed ?? 0),
+  );
+  if (!decided.ok) return { weights: null, orders: [], summary: decided.refusal.message, failed: true, printed };
+  const weights = decided.value;
+  if (!weights) return { weights, orders: [], summary: summarise(weights, []), printed };
 
   const quotes = await quotesOf(market, new Set([...books.book.positions.keys(), ...Object.keys(weights)]));
   for (const [symbol, quote] of quotes) markTo(books.book, symbol, quote.price);
   const orders = ordersForWeights(books, weights, quotes, market.now);
-  return { weights, orders, summary: summarise(weights, orders) };
+  return { weights, orders, summary: summarise(weights, orders), printed };
 }

@@ -13,6 +13,7 @@ import { setBudget } from "./budget";
 import { asFloor, asTrader, type FloorRecord, findFloor, isReplay, lockFloor } from "./floors";
 import { nextRound } from "./live-rounds";
 import { seatTrader, storeSpec } from "./roster";
+import { checkRulesOf } from "./rules/store";
 
 export interface OpenOptions {
   id?: string;
@@ -87,6 +88,8 @@ function setFloorBudget(tx: Tx, floor: FloorRecord, { budget }: FloorSettings): 
 export async function openFloor(spec: FloorSpec, options: OpenOptions = {}): Promise<Result<FloorRecord>> {
   const settings = await settingsFor(spec);
   if (!settings.ok) return settings;
+  const rules = await checkRulesOf(spec.traders ?? []);
+  if (!rules.ok) return rules;
   return db().$transaction(async (tx) => {
     const data = { name: spec.name, settings: settings.value, sharedPayers: [], ...options };
     const [row] = await tx.floor.createManyAndReturn({ data, skipDuplicates: true });

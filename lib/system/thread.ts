@@ -1,5 +1,5 @@
 // Runs a function off the main thread. Its file calls `serve`, and needs an entry in scripts/bundle.ts.
-import type { ResourceLimits, Worker } from "node:worker_threads";
+import type { ResourceLimits, TransferListItem, Worker } from "node:worker_threads";
 import { packagePath } from "./paths";
 
 // Imported in the usual way, Next.js would try to bundle whatever a Worker is given.
@@ -7,7 +7,7 @@ const threads = process.getBuiltinModule("node:worker_threads");
 
 export interface Thread<Input, Output> {
   /** Calls are answered in order. One rejects if the function throws or the thread dies. */
-  call(input: Input): Promise<Output>;
+  call(input: Input, transfer?: TransferListItem[]): Promise<Output>;
   /** Rejects the calls under way. The next call starts a new thread. */
   end(): Promise<void>;
 }
@@ -57,12 +57,12 @@ export function onDemandThread<Input, Output>(entry: string, options: ThreadOpti
     return started;
   }
 
-  function call(input: Input): Promise<Output> {
+  function call(input: Input, transfer?: TransferListItem[]): Promise<Output> {
     clearTimeout(idle);
     running ??= start();
     const { worker, waiting } = running;
     return new Promise((resolve, reject) => {
-      worker.postMessage(input);
+      worker.postMessage(input, transfer);
       worker.ref();
       waiting.push({ resolve, reject });
     });

@@ -1,0 +1,88 @@
+// What a Trading Floor rule sees and returns. A rule is one JavaScript module with no imports:
+//
+//   export const params = { days: 50 };   // optional: the defaults of view.params
+//   export function decide(view) { ... }
+//
+// It starts afresh in every round, so a variable keeps nothing: look at view.portfolio and view.round instead.
+
+/** Returns target weights, or null to leave things as they are. */
+export type Decide = (view: View) => Weights | null;
+
+/** Each symbol's share of the account: 0 or more, and 1 at most in all. The rest is cash; what is not named is sold. */
+export type Weights = Record<string, number>;
+
+export interface View {
+  /** YYYY-MM-DD, in New York. */
+  date: string;
+  /** How many cycles this account has completed: 0 in its first. */
+  round: number;
+  /** What can be traded today. */
+  symbols: string[];
+  portfolio: Portfolio;
+  params: Record<string, number>;
+  /** The latest price in dollars; in a replay, today's open. */
+  price(symbol: string): number | undefined;
+  /** Up to `days` closed days, oldest first, adjusted for splits so far. A young symbol has fewer. */
+  history(symbol: string, days: number): Candle[];
+  indicators(symbol: string): Indicators;
+  fundamentals(symbol: string): Fundamentals | undefined;
+  listing(symbol: string): Listing | undefined;
+  /** Reports today's value of a signal, for a backtest's chart. Up to 8 names. */
+  plot(name: string, value: number | undefined): void;
+}
+
+export interface Portfolio {
+  cash: number;
+  value: number;
+  holdings: Record<string, { quantity: number; weight: number }>;
+  /** Orders that are still waiting for a price. */
+  openOrders: number;
+}
+
+export interface Candle {
+  date: string;
+  open: number;
+  high: number;
+  low: number;
+  close: number;
+  volume: number;
+}
+
+/** A figure is undefined when there is too little history for it. */
+export interface Indicators {
+  sma20?: number;
+  sma50?: number;
+  sma200?: number;
+  rsi14?: number;
+  macd?: number;
+  macdSignal?: number;
+  /** Annualised, from 60 daily returns. */
+  volatilityPct?: number;
+  return1mPct?: number;
+  return3mPct?: number;
+  return12mPct?: number;
+  high52w?: number;
+  low52w?: number;
+}
+
+/** Trailing twelve months, from filings published by now. A figure that cannot be known is undefined. */
+export interface Fundamentals {
+  filed?: string;
+  revenue?: number;
+  netIncome?: number;
+  eps?: number;
+  pe?: number;
+  revenueGrowthPct?: number;
+  netMarginPct?: number;
+  returnOnEquityPct?: number;
+  liabilitiesToEquity?: number;
+  dividendYieldPct?: number;
+}
+
+export interface Listing {
+  symbol: string;
+  name?: string;
+  kind?: "stock" | "etf";
+  /** Such as technology, energy, bonds, commodities, crypto or index. */
+  sector?: string;
+}

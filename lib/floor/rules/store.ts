@@ -1,0 +1,68 @@
+// Users' rules. A version never changes and is never deleted, so a trader that names one always runs the same code.
+import { z } from "zod";
+import { db } from "@/lib/db/client";
+import type { RuleVersion } from "@/lib/db/generated/client";
+import { slugField } from "@/lib/domain/fields";
+import type { TraderSpec } from "@/lib/domain/floor-spec";
+import { parseWith } from "@/lib/domain/parse";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import { isRuleFile, readRuleRef } from "@/lib/domain/rule-name";
+import { listed, quoted } from "@/lib/domain/spelling";
+import { MAX_CODE_CHARS } from "@/lib/sandbox/limits";
+import type { Params } from "@/lib/sandbox/reads";
+import { checkRule } from "@/lib/sandbox/sandbox";
+
+/** `ref` is what a trader's `rule` says, such as momentum@3. `params` are the defaults that the code exports. */
+export type SavedRule = Omit<RuleVersion, "params"> & { ref: string; params: Params };
+export type ListedRule = Omit<SavedRule, "code">;
+
+export const codeField = z.string().min(1).max(MAX_CODE_CHARS);
+export const newRuleSchema = z.strictObject({ name: slugField, code: codeField });
+
+function withRef<Row extends Omit<RuleVersion, "code">>(row: Row): Omit<Row, "params"> & ListedRule {
+  return { ...row, ref: `${row.name}@${row.version}`, params: row.params as Params };
+}
+
+/** Code that this name has had before gets the version that it had then. */
+export async function saveRule(given: { name: string; code: string }): Promise<Result<SavedRule>> {
+  const rule = parseWith(newRuleSchema, { name: given.name, code: given.code });
+  if (!rule.ok) return rule;
+  const [name, code] = [rule.value.name.toLowerCase(), rule.value.code];
+  const checked = await checkRule(code);
+  if (!checked.ok) return checked;
+  return db().$transaction(async (tx) => {
+    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext(${`rule ${name}`}))`;
+    const same = await tx.ruleVersion.findFirst({ where: { name, code } });
+    if (same) return ok(withRef(same));
+    const version = (await tx.ruleVersion.count({ where: { name } })) + 1;
+    return ok(withRef(await tx.ruleVersion.create({ data: { name, version, code, params: checked.value.params } })));
+  });
+}
+
+export async function findRule(ref: string): Promise<Result<SavedRule, "not_found">> {
+  const key = readRuleRef(ref);
+  const row = key && (await db().ruleVersion.findUnique({ where: { name_version: key } }));
+  return row ? ok(withRef(row)) : refuse("not_found", `No rule is saved as ${quoted(ref)}; see Admin, Rules.`);
+}
+
+/** Every version, newest first. */
+export async function listRules(): Promise<ListedRule[]> {
+  return (await db().ruleVersion.findMany({ omit: { code: true }, orderBy: { createdAt: "desc" } })).map(withRef);
+}
+
+/** Refuses a trader whose rule could not run. A file's rule has been saved by now if the command line read it. */
+export async function checkRulesOf(traders: Pick<TraderSpec, "rule" | "params">[]): Promise<Result<null>> {
+  for (const { rule = "", params = {} } of traders) {
+    if (isRuleFile(rule)) {
+      const remedy = "save the code under Admin, Rules and give its name and version, such as my-rule@1";
+      return refuse("invalid_input", `Only the command line reads a rule from a file; ${remedy}.`);
+    }
+    if (!readRuleRef(rule)) continue;
+    const saved = await findRule(rule);
+    if (!saved.ok) return refuse("invalid_input", saved.refusal.message);
+    const known = Object.keys(saved.value.params);
+    const stray = known.length > 0 && Object.keys(params).find((name) => !known.includes(name));
+    if (stray) return refuse("invalid_input", `${rule} has no parameter ${quoted(stray)}; use ${listed(known, "or")}.`);
+  }
+  return ok(null);
+}

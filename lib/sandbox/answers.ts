@@ -1,0 +1,48 @@
+// Checks what a rule hands back. A refusal here completes the sentence "The rule ...".
+import { z } from "zod";
+import { MAX_PARAMS } from "@/lib/domain/floor-spec";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import type { Weights } from "@/lib/domain/rule-view";
+import { quoted } from "@/lib/domain/spelling";
+import type { Params } from "./reads";
+
+/** Sixty weights of 1/60 add up to a little more than 1. */
+const ROUNDING = 1e-9;
+
+/** An object's entries, with words in place of whatever is no finite number; or words for what is no object. */
+const wordedSchema = z
+  .union([z.null(), z.string(), z.array(z.tuple([z.string(), z.union([z.number(), z.string()])]))])
+  .catch("something unreadable");
+
+function nonsense(message: string): Result<never> {
+  return refuse("rule_failed", message);
+}
+
+export function readWeights(answer: unknown, symbols: string[]): Result<Weights | null> {
+  const entries = wordedSchema.parse(answer);
+  if (entries === null) return ok(null);
+  if (typeof entries === "string")
+    return nonsense(`returned ${entries}; return weights such as { AAPL: 0.3 }, or null to change nothing.`);
+  const known = new Set(symbols);
+  let sum = 0;
+  for (const [symbol, weight] of entries) {
+    if (!known.has(symbol))
+      return nonsense(
+        `gave a weight to ${quoted(symbol)}, which cannot be traded here today; choose from view.symbols.`,
+      );
+    if (typeof weight === "string") return nonsense(`gave ${symbol} a weight of ${weight}; give a number from 0 to 1.`);
+    if (weight < 0)
+      return nonsense(`gave ${symbol} a weight of ${weight}; there is no short selling, so give 0 or more.`);
+    sum += weight;
+  }
+  if (sum > 1 + ROUNDING)
+    return nonsense(`gave weights that add up to ${Number(sum.toPrecision(10))}; keep their sum at 1 or less.`);
+  return ok(Object.fromEntries(entries) as Weights);
+}
+
+export function readParams(answer: unknown): Result<Params> {
+  const entries = wordedSchema.parse(answer);
+  const isGood = Array.isArray(entries) && entries.every(([, value]) => typeof value === "number");
+  if (isGood && entries.length <= MAX_PARAMS) return ok(Object.fromEntries(entries) as Params);
+  return nonsense(`exports params that are not up to ${MAX_PARAMS} named numbers; write them as { days: 50 }.`);
+}

@@ -1,0 +1,120 @@
+// Runs inside QuickJS, from its source text: it may use nothing outside its own body but types.
+import type { Candle, Indicators, MarketSnapshot } from "@/lib/domain/market-data";
+import type { Opening } from "../reads";
+
+/** Calls the host. A JSON answer comes back parsed. */
+export type Ask = <Value>(...question: unknown[]) => Value;
+
+export interface GuestMarket {
+  snapshotOf(opening: Opening): MarketSnapshot;
+  /** For each symbol: the days to keep, 1 to start afresh, a count, and that many candles. */
+  stock(symbols: string, packed: ArrayBuffer): void;
+}
+
+export function guestMarket(ask: Ask): GuestMarket {
+  const shelves = new Map<string, { days: number; candles: Candle[] }>();
+  const dates = new Map<number, string>();
+
+  function unpack(figures: Float64Array, start: number, count: number, into: Candle[]): Candle[] {
+    for (let at = start; at < start + 6 * count; at += 6) {
+      const digits = figures[at] as number;
+      let date = dates.get(digits);
+      if (!date) {
+        const text = String(digits);
+        date = `${text.slice(0, 4)}-${text.slice(4, 6)}-${text.slice(6)}`;
+        dates.set(digits, date);
+      }
+      into.push({
+        date,
+        open: figures[at + 1],
+        high: figures[at + 2],
+        low: figures[at + 3],
+        close: figures[at + 4],
+        volume: figures[at + 5],
+      } as Candle);
+    }
+    return into;
+  }
+
+  function stock(symbols: string, packed: ArrayBuffer): void {
+    const figures = new Float64Array(packed);
+    let at = 0;
+    for (const symbol of symbols.split(" ")) {
+      const days = figures[at] as number;
+      const count = figures[at + 2] as number;
+      if (figures[at + 1]) shelves.set(symbol, { days, candles: [] });
+      const candles = unpack(figures, at + 3, count, shelves.get(symbol)?.candles as Candle[]);
+      while (candles.length > days) candles.shift();
+      at += 3 + 6 * count;
+    }
+  }
+
+  function history(symbol: string, days: number): Candle[] {
+    if (typeof days !== "number" || !(days >= 0))
+      throw new TypeError(`history(symbol, days) needs a number of days, and was given ${days}`);
+    const wanted = days > 100_000 ? 100_000 : days | 0;
+    if (wanted === 0) return [];
+    let shelf = shelves.get(symbol);
+    if (!shelf || shelf.days < wanted) {
+      const held = shelf?.candles ?? [];
+      const older = new Float64Array(ask<ArrayBuffer>("history", symbol, wanted, held.length));
+      shelf = { days: wanted, candles: unpack(older, 0, older.length / 6, []).concat(held) };
+      shelves.set(symbol, shelf);
+    }
+    return shelf.candles.slice(-wanted);
+  }
+
+  function indicatorsAt(figures: Float64Array, row: number): Indicators {
+    const at = 12 * row;
+    const figure = (offset: number): number | undefined => {
+      const value = figures[at + offset];
+      return value || (value === 0 ? value : undefined);
+    };
+    return {
+      sma20: figure(0),
+      sma50: figure(1),
+      sma200: figure(2),
+      rsi14: figure(3),
+      macd: figure(4),
+      macdSignal: figure(5),
+      volatilityPct: figure(6),
+      return1mPct: figure(7),
+      return3mPct: figure(8),
+      return12mPct: figure(9),
+      high52w: figure(10),
+      low52w: figure(11),
+    };
+  }
+
+  /** The first question about one symbol fetches the answer for all. */
+  function table<Value>(kind: string, symbols: string[], pick: (figures: Float64Array, row: number) => Value) {
+    let all: Float64Array | undefined;
+    return (symbol: string): Value => {
+      const row = symbols.indexOf(symbol);
+      if (row < 0) return pick(new Float64Array(ask<ArrayBuffer>(kind, [symbol])), 0);
+      all ??= new Float64Array(ask<ArrayBuffer>(kind, symbols));
+      return pick(all, row);
+    };
+  }
+
+  function remembered<Value>(kind: string) {
+    const known = new Map<string, Value | null>();
+    return (symbol: string): Value | undefined => {
+      if (!known.has(symbol)) known.set(symbol, ask(kind, symbol));
+      return known.get(symbol) ?? undefined;
+    };
+  }
+
+  return {
+    stock,
+    snapshotOf: ({ date, symbols }) => ({
+      date,
+      symbols: symbols.slice(),
+      history,
+      price: table("prices", symbols, (figures, row) => figures[row] || undefined),
+      indicators: table("indicators", symbols, indicatorsAt),
+      listing: remembered("listing"),
+      fundamentals: remembered("fundamentals"),
+    }),
+  };
+}

@@ -1,0 +1,208 @@
+// One QuickJS instance. It is given no way out but `host`, and starts every run from the same saved state.
+import {
+  newQuickJSWASMModule,
+  newVariant,
+  type QuickJSContext,
+  type QuickJSHandle,
+  type QuickJSWASMModule,
+  RELEASE_SYNC,
+} from "quickjs-emscripten";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import { quoted } from "@/lib/domain/spelling";
+import { guestClock } from "./guest/clock";
+import { guestEntry } from "./guest/entry";
+import { guestMarket } from "./guest/market";
+import { guestTesting } from "./guest/testing";
+import { Heap } from "./heap";
+import { MAX_ANSWER_CHARS, MAX_MEMORY_MB, MAX_READS, MAX_SECONDS, MAX_STACK_BYTES, MAX_STEPS } from "./limits";
+import type { Answer, Opening } from "./reads";
+
+type Entry = keyof ReturnType<typeof guestEntry>;
+
+export interface Program {
+  /** The module to evaluate, as a file name and its code. Lines are reported for rule.js and tests.js. */
+  main: [name: string, code: string];
+  /** What it may import, by the name that it must use. */
+  imports?: Record<string, { name: string; code: string }>;
+  opening: Opening;
+  before?: Entry;
+  call: [entry: Entry, argument?: string];
+  host(question: unknown[]): Answer;
+}
+
+/** When the guest took over, in epoch milliseconds, or 0 while it has not: shared with the thread's watchdog. */
+export type Pulse = BigInt64Array;
+
+/** QuickJS asks whether to go on once in this many steps. */
+const STEPS_PER_POLL = 10_000;
+/** Memory that was once touched stays resident, so a machine that grew past this is dropped. */
+const KEEP_BELOW_MB = 24;
+const PRELUDE = `"use strict"; (host) => (${guestEntry})(host, { clock: ${guestClock}, market: ${guestMarket}, testing: ${guestTesting} })`;
+
+const TOO_DEEP = "it recursed too deeply; look for a function that calls itself without end";
+const TOO_BIG = `it used more than ${MAX_MEMORY_MB} MB of memory; look for something that grows without end`;
+const TOO_SLOW = `it ran for more than ${MAX_SECONDS} seconds; make it do less`;
+
+class Thrown {
+  constructor(readonly error: QuickJSHandle) {}
+}
+
+function placeIn(stack: string): string {
+  const [, file, line] = /\b(rule|tests)\.js:(\d+)/.exec(stack) ?? [];
+  return line ? ` at line ${line}${file === "tests" ? " of the tests" : ""}` : "";
+}
+
+export class Machine {
+  /** After a trap its stack pointer is lost; after a large run it is not worth keeping. */
+  isSpent = false;
+  pulse: Pulse = new BigInt64Array(1);
+  private readonly context: QuickJSContext;
+  private readonly entries = new Map<Entry, QuickJSHandle>();
+  private program?: Program;
+  private used = { polls: 0, reads: 0, deadline: 0 };
+  private stopped?: string;
+
+  static async start(): Promise<Machine> {
+    const heap = new Heap();
+    return new Machine(heap, await newQuickJSWASMModule(newVariant(RELEASE_SYNC, { wasmMemory: heap.memory })));
+  }
+
+  private constructor(
+    private readonly heap: Heap,
+    quickJs: QuickJSWASMModule,
+  ) {
+    const context = heap.watch(() => quickJs.newRuntime().newContext());
+    this.context = context;
+    const host = context.newFunction("host", (question) => this.answer(context.getString(question)));
+    const install = context.unwrapResult(context.evalCode(PRELUDE, "sandbox", { type: "global" }));
+    const guest = context.unwrapResult(context.callFunction(install, context.undefined, host));
+    for (const name of context.getOwnPropertyNames(guest).unwrap())
+      this.entries.set(context.getString(name) as Entry, context.getProp(guest, name));
+    context.runtime.setMaxStackSize(MAX_STACK_BYTES);
+    context.runtime.setInterruptHandler(() => this.mustStop());
+    context.runtime.setModuleLoader(
+      (name) => this.load(name),
+      (_, requested) => this.importable(requested)?.name ?? `?${requested}`,
+    );
+    heap.save();
+  }
+
+  /** Adds candles to the saved state. No code but ours has run in it. */
+  stock(symbols: string[], packed: number[]): void {
+    const { context, heap } = this;
+    heap.restore();
+    const given = [context.newString(symbols.join(" ")), context.newArrayBuffer(new Float64Array(packed).buffer)];
+    for (const handle of [this.call("stock", ...given), ...given]) handle.dispose();
+    heap.save();
+  }
+
+  /** The entry's JSON answer, or a refusal that completes "The rule ...". The next restore frees every handle. */
+  run(program: Program): Result<unknown> {
+    const { context } = this;
+    this.heap.restore();
+    this.program = program;
+    this.stopped = undefined;
+    this.used = { polls: 0, reads: 0, deadline: performance.now() + 1000 * MAX_SECONDS };
+    this.beat();
+    try {
+      this.call("open", context.newString(JSON.stringify(program.opening)));
+      if (program.before) this.call(program.before);
+      const [entry, argument = ""] = program.call;
+      const text = context.getString(this.call(entry, this.evaluate(...program.main), context.newString(argument)));
+      if (text.length > MAX_ANSWER_CHARS) this.stopped ??= "its answer is too long; return less";
+      return this.stopped ? refuse("rule_failed", `failed: ${this.stopped}.`) : ok(JSON.parse(text));
+    } catch (error) {
+      return refuse("rule_failed", `failed${this.explain(error).replace(/\.?$/, ".")}`);
+    } finally {
+      this.isSpent ||= this.heap.usedMb() > KEEP_BELOW_MB;
+      this.program = undefined;
+      Atomics.store(this.pulse, 0, 0n);
+    }
+  }
+
+  private call(entry: Entry, ...given: QuickJSHandle[]): QuickJSHandle {
+    const result = this.context.callFunction(this.entries.get(entry) as QuickJSHandle, this.context.undefined, given);
+    if (result.error) throw new Thrown(result.error);
+    return result.value;
+  }
+
+  private evaluate(name: string, code: string): QuickJSHandle {
+    const result = this.context.evalCode(code, name, { type: "module" });
+    if (result.error) throw new Thrown(result.error);
+    const state = this.context.getPromiseState(result.value);
+    if (state.type === "rejected") throw new Thrown(state.error);
+    if (state.type === "fulfilled") return state.value;
+    throw new Thrown(this.context.newString("it awaits, and nothing here is asynchronous; remove await"));
+  }
+
+  private importable(requested: string): { name: string; code: string } | undefined {
+    const imports = this.program?.imports ?? {};
+    return Object.hasOwn(imports, requested) ? imports[requested] : undefined;
+  }
+
+  private load(name: string): string | { error: Error } {
+    const found = Object.values(this.program?.imports ?? {}).find((module) => module.name === name);
+    const refusal = `it imports ${quoted(name.slice(1))}, and nothing can be imported here; keep it in one file`;
+    return found?.code ?? { error: new Error(refusal) };
+  }
+
+  private beat(): void {
+    Atomics.store(this.pulse, 0, BigInt(Date.now()));
+  }
+
+  private mustStop(): boolean {
+    if (!this.program) return false;
+    if (++this.used.polls > MAX_STEPS / STEPS_PER_POLL)
+      this.stopped ??= `it took more than ${MAX_STEPS / 1e6} million steps; look for a loop that never ends`;
+    if (performance.now() > this.used.deadline) this.stopped ??= TOO_SLOW;
+    return this.stopped !== undefined;
+  }
+
+  private answer(question: string): QuickJSHandle {
+    if (++this.used.reads > MAX_READS)
+      this.stopped ??= `it asked for data more than ${MAX_READS.toLocaleString("en-US")} times; ask for less`;
+    if (question.length > MAX_ANSWER_CHARS) throw new Error("that is too much to pass in one call");
+    if (this.stopped) throw new Error(this.stopped);
+    const asked = performance.now();
+    Atomics.store(this.pulse, 0, 0n);
+    try {
+      const answer = (this.program as Program).host(JSON.parse(question));
+      return typeof answer === "string" ? this.context.newString(answer) : this.context.newArrayBuffer(answer);
+    } finally {
+      // Only a read of the market can wait for something outside.
+      if (!/^\["(print|plot|check|makeView)"/.test(question)) this.used.deadline += performance.now() - asked;
+      if (performance.now() > this.used.deadline) this.stopped ??= TOO_SLOW;
+      this.beat();
+    }
+  }
+
+  private explain(error: unknown): string {
+    const isFull = this.heap.usedMb() > MAX_MEMORY_MB - 1;
+    if (error instanceof SyntaxError) return ": its answer could not be read; leave the built-in objects as they are";
+    if (!(error instanceof Thrown)) {
+      this.isSpent = true;
+      return `: ${isFull ? TOO_BIG : error instanceof RangeError ? TOO_DEEP : `it broke the sandbox (${error})`}`;
+    }
+    const { stopped } = this;
+    // Reading an error can run its getters, so they get a few steps and no more.
+    this.stopped = undefined;
+    this.used = { polls: MAX_STEPS / STEPS_PER_POLL - 2, reads: MAX_READS, deadline: Number.POSITIVE_INFINITY };
+    const { name, message, stack } = this.read(error.error);
+    const place = placeIn(stack);
+    if (stopped) return `${place}: ${stopped}`;
+    if (isFull || message === "out of memory") return `${place}: ${TOO_BIG}`;
+    if (message === "stack overflow") return `${place}: ${TOO_DEEP}`;
+    return `${place}: ${name && name !== "Error" ? `${name}: ` : ""}${message.slice(0, 500)}`;
+  }
+
+  private read(error: QuickJSHandle): { name: string; message: string; stack: string } {
+    try {
+      const thrown = this.context.dump(error);
+      const message = thrown?.message ?? (typeof thrown === "string" ? thrown : `it threw ${JSON.stringify(thrown)}`);
+      return { name: `${thrown?.name ?? ""}`.slice(0, 40), message: `${message}`, stack: `${thrown?.stack}` };
+    } catch {
+      this.isSpent = true;
+      return { name: "", message: "it threw something unreadable", stack: "" };
+    }
+  }
+}

@@ -1,0 +1,61 @@
+// The view that a rule's test describes, with its indicators worked out as the gate does.
+import { z } from "zod";
+import { addTradingDays } from "@/lib/domain/calendar";
+import type { Candle, Fundamentals, Indicators, Listing } from "@/lib/domain/market-data";
+import { parseWith } from "@/lib/domain/parse";
+import type { RuleView } from "@/lib/domain/rule-view";
+import { indicatorReader } from "@/lib/market/indicators";
+import type { Params } from "./reads";
+
+const VALUE = 10_000;
+
+export interface MadeUp extends Pick<RuleView, "date" | "symbols" | "round" | "portfolio"> {
+  params: Params;
+  candles: Record<string, Candle[]>;
+  prices: Record<string, number>;
+  indicators: Record<string, Indicators>;
+  fundamentals: Record<string, Fundamentals>;
+  listings: Record<string, Partial<Listing>>;
+}
+
+function bySymbol<Value>(value: z.ZodType<Value>): z.ZodType<Record<string, Value>> {
+  return z.record(z.string(), value).default({});
+}
+
+const givenSchema = z.strictObject({
+  date: z.iso.date().default("2024-06-03"),
+  round: z.number().default(0),
+  params: bySymbol(z.number()),
+  closes: bySymbol(z.array(z.number().positive()).max(2000)),
+  prices: bySymbol(z.number().positive()),
+  indicators: bySymbol(z.looseObject({})),
+  fundamentals: bySymbol(z.looseObject({})),
+  listings: bySymbol(z.looseObject({})),
+  holdings: bySymbol(z.number().min(0).max(1)),
+});
+
+export function makeUp(given: unknown): MadeUp {
+  const parsed = parseWith(givenSchema, given);
+  if (!parsed.ok) throw new Error(`makeView: ${parsed.refusal.message}`);
+  const { closes, holdings, ...rest } = parsed.value;
+  const symbols = Object.keys({ ...closes, ...rest.prices, ...rest.indicators, ...rest.fundamentals, ...holdings });
+  const portfolio: MadeUp["portfolio"] = { cash: VALUE, value: VALUE, holdings: {}, openOrders: 0 };
+  const view: MadeUp = { ...rest, symbols, portfolio, candles: {} };
+  const daysBack = [view.date];
+  for (const symbol of symbols) {
+    const series = closes[symbol] ?? [];
+    while (daysBack.length <= series.length) daysBack.push(addTradingDays(daysBack.at(-1) as string, -1));
+    const candles = series.map((close, at) => {
+      return { date: daysBack[series.length - at] as string, open: close, high: close, low: close, close, volume: 1e6 };
+    });
+    const price = view.prices[symbol] ?? series.at(-1) ?? 100;
+    view.candles[symbol] = candles;
+    view.prices[symbol] = price;
+    view.indicators[symbol] = { ...indicatorReader(candles)(candles.length), ...view.indicators[symbol] };
+    const weight = holdings[symbol];
+    if (!weight) continue;
+    portfolio.holdings[symbol] = { weight, quantity: (weight * VALUE) / price };
+    portfolio.cash -= weight * VALUE;
+  }
+  return view;
+}

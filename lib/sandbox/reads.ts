@@ -1,0 +1,69 @@
+// The host's side of `view`. Figures cross as packed doubles, since parsing them as JSON in QuickJS is slow.
+import type { Candle, Indicators, MarketSnapshot } from "@/lib/domain/market-data";
+import type { RuleView } from "@/lib/domain/rule-view";
+
+export type Params = Record<string, number>;
+
+/** The part of a view that is sent before it is asked for. */
+export type Opening = Pick<RuleView, "date" | "symbols"> &
+  Partial<Pick<RuleView, "round" | "portfolio">> & { params?: Params };
+
+export type Read =
+  | [kind: "prices" | "indicators", symbols: string[]]
+  | [kind: "listing" | "fundamentals", symbol: string]
+  | [kind: "history", symbol: string, days: number, newestHeld: number];
+
+/** JSON, or doubles. */
+export type Answer = string | ArrayBuffer;
+
+/** In the order in which guest/market.ts unpacks them. */
+export const INDICATORS = [
+  "sma20",
+  "sma50",
+  "sma200",
+  "rsi14",
+  "macd",
+  "macdSignal",
+  "volatilityPct",
+  "return1mPct",
+  "return3mPct",
+  "return12mPct",
+  "high52w",
+  "low52w",
+] as const satisfies (keyof Indicators)[];
+
+export function openingOf({ date, symbols, round, portfolio }: RuleView, params: Params): Opening {
+  return { date, symbols, round, portfolio, params };
+}
+
+export function packCandles(candles: Candle[], into: number[] = []): number[] {
+  for (const { date, open, high, low, close, volume } of candles)
+    into.push(Number(date.slice(0, 4) + date.slice(5, 7) + date.slice(8)), open, high, low, close, volume);
+  return into;
+}
+
+function packIndicators(market: MarketSnapshot, symbols: string[]): number[] {
+  const figures: number[] = [];
+  for (const symbol of symbols) {
+    const indicators = market.indicators(symbol);
+    for (const name of INDICATORS) figures.push(indicators[name] ?? Number.NaN);
+  }
+  return figures;
+}
+
+export function answerFrom(market: MarketSnapshot, read: Read): Answer {
+  switch (read[0]) {
+    case "prices":
+      return new Float64Array(read[1].map((symbol) => market.price(symbol) ?? Number.NaN)).buffer;
+    case "indicators":
+      return new Float64Array(packIndicators(market, read[1])).buffer;
+    case "history": {
+      const candles = market.history(read[1], read[2]);
+      return new Float64Array(packCandles(candles.slice(0, candles.length - read[3]))).buffer;
+    }
+    case "listing":
+      return JSON.stringify(market.listing(read[1]) ?? null);
+    case "fundamentals":
+      return JSON.stringify(market.fundamentals(read[1]) ?? null);
+  }
+}

@@ -1,0 +1,77 @@
+// Runs code that nobody has vouched for, off the main thread. Backtests have threads of their own.
+import { MessageChannel } from "node:worker_threads";
+import type { MarketSnapshot } from "@/lib/domain/market-data";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import type { RuleView, Weights } from "@/lib/domain/rule-view";
+import { plainLine, plainText } from "@/lib/system/plain-text";
+import { MAX_PRINTED_CHARS } from "./limits";
+import { checkSize, poolOf } from "./pool";
+import { answerFrom, type Opening, openingOf, type Params, type Read } from "./reads";
+import type { runDecide, TestResult } from "./runs";
+import type { Job } from "./thread";
+
+const pool = poolOf<Job>("sandbox", { size: 4, idleMs: 10_000, maxJobSeconds: 60, maxWaiting: 1000 });
+
+/** A refusal may quote the guest. */
+export function cleaned<Value>(result: Result<Value>): Result<Value> {
+  return result.ok ? result : refuse(result.refusal.code, plainLine(result.refusal.message, 700));
+}
+
+async function runOn<Value>(
+  market: MarketSnapshot,
+  job: { kind: "decide" | "compute"; code: string; opening: Opening },
+  signal?: AbortSignal,
+): Promise<Result<Value>> {
+  const { port1, port2: port } = new MessageChannel();
+  const bell = new Int32Array(new SharedArrayBuffer(4));
+  port1.on("message", (read: Read) => {
+    try {
+      port1.postMessage(answerFrom(market, read));
+    } catch {
+      port1.postMessage(new Error("the view cannot answer that; give it a symbol as text"));
+    }
+    Atomics.store(bell, 0, 1);
+    Atomics.notify(bell, 0);
+  });
+  try {
+    const line = { port, bell };
+    return checkSize(job.code) ?? cleaned(await pool.run<Value>({ ...job, line }, { signal, transfer: [port] }));
+  } finally {
+    port1.close();
+  }
+}
+
+/** One round of a rule. What it printed is kept even if it then failed. */
+export async function decideInSandbox(
+  code: string,
+  view: RuleView,
+  params: Params = {},
+): Promise<{ weights: Result<Weights | null>; printed: string }> {
+  const opening = openingOf(view, params);
+  const run = await runOn<ReturnType<typeof runDecide>>(view, { kind: "decide", code, opening });
+  if (!run.ok) return { weights: run, printed: "" };
+  return { weights: cleaned(run.value.weights), printed: plainText(run.value.printed, MAX_PRINTED_CHARS) };
+}
+
+/** Runs the body of a function of `view`, and gives what it printed and returned. */
+export function compute(code: string, market: MarketSnapshot, signal?: AbortSignal): Promise<Result<string>> {
+  return runOn(market, { kind: "compute", code, opening: { date: market.date, symbols: market.symbols } }, signal);
+}
+
+/** Loads a rule, and gives its default parameters. */
+export async function checkRule(code: string): Promise<Result<{ params: Params }>> {
+  return checkSize(code) ?? cleaned(await pool.run({ kind: "check", code }));
+}
+
+/** Refused with `rule_failed` if the rule does not load, and with `tests_failed` if the tests do not. */
+export async function testRule(code: string, tests: string): Promise<Result<TestResult[]>> {
+  const run = checkSize(code) ?? checkSize(tests) ?? (await pool.run<TestResult[]>({ kind: "test", code, tests }));
+  if (!run.ok) return cleaned(run);
+  return ok(
+    run.value.map(({ name, passed, message }) => ({
+      name: plainLine(name, 200),
+      passed,
+      ...(message && { message: plainLine(message, 700) }),
+    })),
+  );
+}
