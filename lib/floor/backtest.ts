@@ -44,10 +44,10 @@ export function* replayStops({ market, from, to, every }: ReplaySettings): Gener
   }
 }
 
-export async function readFrame({ market, since }: Stop, symbols: string[]): Promise<Frame> {
+export async function readFrame({ market, since }: Stop, symbols: string[], actionsOnly = false): Promise<Frame> {
   const frame: Frame = { at: market.now, quotes: await quotesOf(market, symbols), tapes: new Map() };
   for (const symbol of frame.quotes.keys()) {
-    const tape = await market.tape(symbol, since);
+    const tape = await market.tape(symbol, since, actionsOnly);
     if (tape.ok) frame.tapes.set(symbol, tape.value);
   }
   return frame;
@@ -65,7 +65,7 @@ export async function backtest(
   for (const stop of replayStops(settings)) {
     const { day, market } = stop;
     account ??= new PaperAccount(settings, market.now, (entry) => result.entries.push(entry));
-    const frame = await readFrame(stop, account.symbols());
+    const frame = await readFrame(stop, account.symbols(), account.openOrders.length === 0);
     account.advance(frame);
     if (!stop.isOpen || !benchmark) benchmark = await advanceBenchmark(benchmark, market, settings.symbols);
     if (!stop.isOpen) {

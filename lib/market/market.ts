@@ -37,8 +37,11 @@ export interface Market {
   listings(): Promise<Listing[]>;
   /** In an outage this is the last stored price, marked stale. */
   quote(symbol: string): Promise<Result<Quote, MarketRefusal>>;
-  /** Events later than `since`. In an outage, what is stored, with an earlier `through`. */
-  tape(symbol: string, since: Date): Promise<Result<Tape, MarketRefusal>>;
+  /**
+   * Events later than `since`. In an outage, what is stored, with an earlier `through`. With `actionsOnly` it may be
+   * empty where there is no split or dividend, which is far quicker.
+   */
+  tape(symbol: string, since: Date, actionsOnly?: boolean): Promise<Result<Tape, MarketRefusal>>;
   history(symbol: string, days: number): Promise<Result<Candle[], MarketRefusal>>;
   indicators(symbol: string): Promise<Result<Indicators, MarketRefusal>>;
   fundamentals(symbol: string): Promise<Result<Fundamentals, MarketRefusal>>;

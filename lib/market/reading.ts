@@ -120,16 +120,21 @@ export class Reading {
     return { symbol: this.series.listing.symbol, price, at, asOf: this.through, stale };
   }
 
-  tape(since: Date): Tape {
+  tape(since: Date, actionsOnly = false): Tape {
     const { opens, splits, dividends } = this.series;
     const listed = sessionOn(opens[0]?.day ?? this.actionsDay).open;
     const from = dayOf(new Date(Math.max(since.getTime(), listed.getTime())));
-    const isWithin = ({ day }: { day: Day }): boolean => day >= from && day <= this.actionsDay;
+    const within = <Action extends { day: Day }>(actions: Action[]): Action[] =>
+      actions.slice(
+        countWhile(actions, ({ day }) => day < from),
+        countWhile(actions, ({ day }) => day <= this.actionsDay),
+      );
     const events: TapeEvent[] = [];
-    for (const { day, from, to } of splits.filter(isWithin))
+    for (const { day, from, to } of within(splits))
       events.push({ kind: "split", at: sessionOn(day).open, day, from: BigInt(from), to: BigInt(to) });
-    for (const { day, amount } of dividends.filter(isWithin))
+    for (const { day, amount } of within(dividends))
       events.push({ kind: "dividend", at: sessionOn(day).open, day, amount: toUsd(amount) });
+    if (actionsOnly && events.length === 0) return { events, through: this.through };
     for (const day of tradingDays(from, this.actionsDay)) events.push(...this.trades(day));
     // The sort is stable, so a split stays before the dividend and the opening print of its day.
     const due = events.filter(({ at }) => at > since && at <= this.through);

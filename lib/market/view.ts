@@ -70,7 +70,7 @@ export function viewOf(spec: MarketSpec, source: Source, moment: Moment): Market
       return symbols.flatMap((symbol) => listing(symbol) ?? []);
     },
     quote: (symbol) => answer(read(symbol), (reading) => reading.quote()),
-    tape: (symbol, since) => answer(read(symbol), (reading) => reading.tape(since)),
+    tape: (symbol, since, actionsOnly) => answer(read(symbol), (reading) => reading.tape(since, actionsOnly)),
     history: (symbol, days) => answer(read(symbol), (reading) => reading.history(days)),
     indicators: (symbol) => answer(read(symbol), (reading) => reading.indicators()),
     async fundamentals(symbol) {

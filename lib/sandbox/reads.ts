@@ -4,7 +4,7 @@ import type { RuleView } from "@/lib/domain/rule-view";
 
 export type Params = Record<string, number>;
 
-/** The part of a view that is sent before it is asked for. */
+/** The part of a view that is plain data. */
 export type Opening = Pick<RuleView, "date" | "symbols"> &
   Partial<Pick<RuleView, "round" | "portfolio">> & { params?: Params };
 
@@ -42,11 +42,13 @@ export function packCandles(candles: Candle[], into: number[] = []): number[] {
   return into;
 }
 
+/** Each row ends with whether any figure in it is missing. */
 function packIndicators(market: MarketSnapshot, symbols: string[]): number[] {
   const figures: number[] = [];
   for (const symbol of symbols) {
     const indicators = market.indicators(symbol);
-    for (const name of INDICATORS) figures.push(indicators[name] ?? Number.NaN);
+    const row = INDICATORS.map((name) => indicators[name] ?? Number.NaN);
+    figures.push(...row, Number(row.includes(Number.NaN)));
   }
   return figures;
 }

@@ -59,12 +59,16 @@ function noAsides(): Asides {
 export function runDecide(
   machine: Machine,
   code: string,
-  opening: Opening,
+  given: Opening,
   read: Reader,
 ): Asides & { weights: Result<Weights | null> } {
   const asides = noAsides();
-  const answer = machine.run({ main: ["rule.js", code], opening, call: ["decide"], host: hostOf(asides, read) });
-  const held = Object.keys(opening.portfolio?.holdings ?? {});
+  const { portfolio, ...opening } = given;
+  const others = hostOf(asides, read);
+  const host: Program["host"] = (question) =>
+    question[0] === "portfolio" ? JSON.stringify(portfolio) : others(question);
+  const answer = machine.run({ main: ["rule.js", code], opening, call: ["decide"], host });
+  const held = Object.keys(portfolio?.holdings ?? {});
   const weights = answer.ok ? readWeights(answer.value, [...opening.symbols, ...held]) : answer;
   return { ...asides, weights: weights.ok ? weights : blame("The rule", weights) };
 }

@@ -75,9 +75,19 @@ export function guestEntry(
       return stringify(worded(module.params ?? {}));
     },
     decide(module: GuestModule): string {
-      const { round, portfolio } = opening;
+      let portfolio: Opening["portfolio"];
       const params = { ...module.params, ...opening.params };
-      return stringify(worded(deciderOf(module)({ ...market.snapshotOf(opening), round, portfolio, params, plot })));
+      const view = {
+        ...market.snapshotOf(opening),
+        round: opening.round,
+        params,
+        plot,
+        get portfolio() {
+          portfolio ??= ask("portfolio");
+          return portfolio;
+        },
+      };
+      return stringify(worded(deciderOf(module)(view)));
     },
     compute(module: GuestModule): string {
       const value = (module.default as (view: object) => unknown)(market.snapshotOf(opening));

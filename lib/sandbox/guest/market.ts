@@ -65,32 +65,36 @@ export function guestMarket(ask: Ask): GuestMarket {
   }
 
   function indicatorsAt(figures: Float64Array, row: number): Indicators {
-    const at = 12 * row;
-    const figure = (offset: number): number | undefined => {
-      const value = figures[at + offset];
-      return value || (value === 0 ? value : undefined);
+    const at = 13 * row;
+    const indicators: Indicators = {
+      sma20: figures[at],
+      sma50: figures[at + 1],
+      sma200: figures[at + 2],
+      rsi14: figures[at + 3],
+      macd: figures[at + 4],
+      macdSignal: figures[at + 5],
+      volatilityPct: figures[at + 6],
+      return1mPct: figures[at + 7],
+      return3mPct: figures[at + 8],
+      return12mPct: figures[at + 9],
+      high52w: figures[at + 10],
+      low52w: figures[at + 11],
     };
-    return {
-      sma20: figure(0),
-      sma50: figure(1),
-      sma200: figure(2),
-      rsi14: figure(3),
-      macd: figure(4),
-      macdSignal: figure(5),
-      volatilityPct: figure(6),
-      return1mPct: figure(7),
-      return3mPct: figure(8),
-      return12mPct: figure(9),
-      high52w: figure(10),
-      low52w: figure(11),
-    };
+    const hasGaps = figures[at + 12];
+    if (hasGaps) {
+      for (const name of Object.keys(indicators) as (keyof Indicators)[])
+        if (Number.isNaN(indicators[name])) indicators[name] = undefined;
+    }
+    return indicators;
   }
 
   /** The first question about one symbol fetches the answer for all. */
   function table<Value>(kind: string, symbols: string[], pick: (figures: Float64Array, row: number) => Value) {
     let all: Float64Array | undefined;
+    let row = -1;
     return (symbol: string): Value => {
-      const row = symbols.indexOf(symbol);
+      // Rules mostly go through the symbols in order.
+      if (symbols[row] !== symbol) row = symbols[row + 1] === symbol ? row + 1 : symbols.indexOf(symbol);
       if (row < 0) return pick(new Float64Array(ask<ArrayBuffer>(kind, [symbol])), 0);
       all ??= new Float64Array(ask<ArrayBuffer>(kind, symbols));
       return pick(all, row);

@@ -1,0 +1,50 @@
+import { readFileSync } from "node:fs";
+import { afterAll, test } from "vitest";
+import { floorSchema } from "@/lib/domain/floor-spec";
+import { ok } from "@/lib/domain/result";
+import { backtest } from "@/lib/floor/backtest";
+import { backtestCode, endBacktestThreads } from "@/lib/floor/rules/backtest-code";
+import { settingsFor } from "@/lib/floor/setup";
+import { importDataset } from "@/lib/market/import/import-dataset";
+import { accepted } from "../lib/floor/trading";
+import { useDatabase } from "../support/database";
+import { hasSharedData, sharedData } from "../support/shared-data";
+import { medianMs, report } from "./harness";
+
+useDatabase();
+afterAll(endBacktestThreads);
+
+const example = readFileSync("examples/moving-average.js", "utf8");
+const crossover = `export function decide(view) {
+  const rising = view.symbols.filter((symbol) => {
+    const { sma50, sma200 } = view.indicators(symbol);
+    return sma50 > sma200;
+  });
+  return Object.fromEntries(rising.map((symbol) => [symbol, 1 / view.symbols.length]));
+}`;
+
+const RULES = [
+  ["the moving-average example", example, { days: 50, everyRounds: 5 }],
+  ["a 50/200-day crossover from indicators, daily", crossover, {}],
+  ["a 50-day average summed from history, daily", example, { days: 50, everyRounds: 1 }],
+  ["a 200-day average summed from history, daily", example, { days: 200, everyRounds: 1 }],
+] as const;
+
+test.skipIf(!hasSharedData)("a rule's backtest over us-2019-2026", async () => {
+  const paths = [sharedData("market/us-2019-2026")];
+  const { name, from, to, symbols } = accepted(await importDataset({ name: "us", paths }));
+  const spec = floorSchema.parse({ name, market: { source: "dataset", dataset: name }, from, to });
+  const settings: any = accepted(await settingsFor(spec));
+
+  for (const [label, code, params] of RULES) {
+    const decide = new Function(`${code.replaceAll("export ", "")}; return decide`)();
+    const trusted = () => backtest(settings, (view) => ok(decide({ ...view, params, plot() {} })));
+    const sandboxed = async () => accepted(await backtestCode(settings, code, params));
+    const baseline = { name: "the same code with no sandbox", value: await medianMs(trusted, 1) };
+    const row = { unit: "ms", baseline, target: { atMost: 3000 } };
+    report({ ...row, measure: `Backtest of ${symbols.length} symbols: ${label}`, value: await medianMs(sandboxed, 3) });
+    if (label !== RULES[0][0]) continue;
+    const cold = await medianMs(() => endBacktestThreads().then(sandboxed), 1);
+    report({ ...row, measure: "The same in a new thread, which first reads the dataset", value: cold });
+  }
+});
