@@ -49,6 +49,13 @@ command("experiment <file>", "run an experiment file and give its verdicts; run 
   .option("--include-marked", "count runs with failed cycles in the statistics")
   .action(lazily(() => import("./commands/experiment")));
 
+command("quant <idea>", "have four agents turn an idea into a tested, backtested rule")
+  .option("--model <provider/id>", "one model for the whole team (default: by the keys that are set)")
+  .option("--price <input,output>", "its dollars per million tokens, if it has no list price")
+  .option("--budget <dollars>", "the most that the run may spend (default: 1)")
+  .option("--dataset <name>", 'the prices to backtest on (default: the longest dataset, or "simulated")')
+  .action(lazily(() => import("./commands/quant")));
+
 command("export <what>", "write a floor's ledger, values, metrics or traces, or an experiment's runs or verdicts")
   .option("--floor <name>", "the floor (default: the one that the dashboard opens on)")
   .option("--experiment <name>", "the experiment, for runs and verdicts")

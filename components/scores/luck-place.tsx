@@ -5,7 +5,7 @@ import { seatColour } from "@/components/ui/seat";
 import type { LuckView } from "@/lib/floor/scores/luck-view";
 import type { Score } from "@/lib/floor/scores/scores";
 
-const VERDICTS = {
+export const VERDICTS = {
   ahead: <Badge tone="gain">Beyond luck</Badge>,
   within: <Badge>Could be luck</Badge>,
   behind: <Badge tone="loss">Worse than luck</Badge>,

@@ -84,6 +84,7 @@ export function TraderScreen({
       >
         <FloorStatus floor={floor} lost={lost} />
         <AuditMark accountId={accountId} version={live?.entries[0]?.id} />
+        {!closed && <ButtonLink href={`/desks/quant?trader=${id}`}>Turn into a rule</ButtonLink>}
         <ButtonLink href={adminPath(floor.name, id)}>Manage</ButtonLink>
       </PageHeader>
       {closed && <Notice>{closed}</Notice>}

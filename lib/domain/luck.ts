@@ -24,6 +24,11 @@ export function spreadOf(growths: Float64Array): Spread {
   return BAND_LEVELS.map((level) => quantileSorted(sorted, level));
 }
 
+/** How rare a result must be to be called more than luck, on either side. */
+export function chanceBar(contenders: number): number {
+  return FALSE_ALARMS / 2 / contenders;
+}
+
 /**
  * There is no place for a trader that held nothing, or everything. The more `contenders` there are, the likelier it
  * is that one is lucky, so the more it takes to be called ahead.
@@ -34,7 +39,7 @@ export function placeAmong(growth: number, twins: Float64Array, contenders: numb
   const above = twins.filter((twin) => twin > growth + NO_SPREAD / 100).length;
   // The trader counts as one more draw, which keeps the test exact and no chance at zero.
   const chanceOf = (passed: number): number => (1 + twins.length - passed) / (1 + twins.length);
-  const bar = FALSE_ALARMS / 2 / contenders;
+  const bar = chanceBar(contenders);
   return {
     beat: (twins.length + below - above) / 2 / twins.length,
     chance: chanceOf(below),

@@ -11,7 +11,7 @@ import { PROFILES } from "./profiles";
 import { simulateClimate, simulateSecurity, simulateTicks } from "./world";
 
 export const SIMULATED_DAYS = { from: "2015-01-01", to: "2059-12-31" };
-const DEFAULT_SEED = 1;
+export const DEFAULT_SEED = 1;
 
 interface World {
   to: Day;

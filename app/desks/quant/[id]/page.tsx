@@ -1,0 +1,94 @@
+import { Download } from "lucide-react";
+import type { Metadata } from "next";
+import Link from "next/link";
+import { cache, type ReactNode } from "react";
+import { orNotFound, type PageProps } from "@/app/_http/pages";
+import { DeskRunBar } from "@/components/desks/desk-run";
+import { count, plural } from "@/components/format";
+import { traderPath } from "@/components/paths";
+import { Attempts } from "@/components/quant/attempts";
+import { Bench } from "@/components/quant/bench";
+import { DesignCard } from "@/components/quant/design-card";
+import { FollowRun } from "@/components/quant/follow-run";
+import { TeamStrip } from "@/components/quant/team-strip";
+import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page-header";
+import type { Origin } from "@/lib/desks/quant/briefing";
+import { type QuantReport, quantReport } from "@/lib/desks/quant/report";
+import { listFloors } from "@/lib/floor/reports/report";
+
+const readReport = cache(quantReport);
+
+async function load(props: PageProps<"id">): Promise<QuantReport> {
+  return orNotFound(await readReport((await props.params).id));
+}
+
+function titleOf({ page, design }: QuantReport): string {
+  return page?.title ?? design?.name ?? "New rule";
+}
+
+function OriginNote({ origin: { traderId, name, tradesSeen, tradesHeldBack } }: { origin: Origin }): ReactNode {
+  return (
+    <p className="text-muted text-xs">
+      From{" "}
+      <Link href={traderPath(traderId)} prefetch={false} className="link">
+        {name}
+      </Link>
+      's strategy and {plural(tradesSeen, "trade")}.
+      {tradesHeldBack > 0 && ` ${count(tradesHeldBack)} made after the seen period were kept from the team.`}
+    </p>
+  );
+}
+
+function Files({ id, files }: Pick<QuantReport, "id" | "files">): ReactNode {
+  if (files.length === 0) return null;
+  return (
+    <nav aria-label="Files" className="flex flex-wrap items-center gap-x-4 gap-y-2 px-1 pb-2 font-mono text-xs">
+      <Download className="size-3.5 text-muted" />
+      {files.map((name) => (
+        <a key={name} href={`/api/desks/quant/${id}/files/${name}`} download className="link">
+          {name}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+export async function generateMetadata(props: PageProps<"id">): Promise<Metadata> {
+  return { title: titleOf(await load(props)) };
+}
+
+export default async function QuantRun(props: PageProps<"id">): Promise<ReactNode> {
+  const report = await load(props);
+  const { id, run, rule, design, tests, attempts, origin, page, periods, results, looks } = report;
+  const running = run.status === "running";
+  const floors = (await listFloors()).filter(({ status }) => status !== "finished").map(({ name }) => name);
+  return (
+    <div className="flex flex-col gap-3">
+      <PageHeader
+        trail={[{ label: "Quant desk", href: "/desks/quant" }]}
+        title={titleOf(report)}
+        description={<span className="line-clamp-3">{run.title}</span>}
+        badges={
+          <>
+            {rule && <Badge tone="gain">Tests passed</Badge>}
+            {!rule && !running && attempts.length > 0 && <Badge tone="loss">Tests failed</Badge>}
+            {rule && <Badge className="font-mono">{rule.ref}</Badge>}
+            <Badge>{report.market}</Badge>
+          </>
+        }
+      >
+        <ButtonLink href={`/desks/quant/${id}/trace`}>Trace</ButtonLink>
+      </PageHeader>
+      <DeskRunBar run={run} />
+      {running && <FollowRun id={id} />}
+      {origin && <OriginNote origin={origin} />}
+      <TeamStrip report={report} />
+      {rule && <Bench {...{ id, page, rule, periods, results, looks, running, floors }} caveat={report.caveat} />}
+      {design && <DesignCard design={design} />}
+      {tests && <Attempts tests={tests} attempts={attempts} />}
+      <Files id={id} files={report.files} />
+    </div>
+  );
+}

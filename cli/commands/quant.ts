@@ -1,0 +1,57 @@
+import { quantRequestSchema, startQuant } from "@/agents/desks/quant/start";
+import type { Performance } from "@/lib/desks/quant/performance";
+import { type QuantReport, quantReport } from "@/lib/desks/quant/report";
+import { PERIOD_IDS } from "@/lib/desks/quant/spec";
+import { parseWith } from "@/lib/domain/parse";
+import { counted } from "@/lib/domain/spelling";
+import { toPct } from "@/lib/floor/reports/standings";
+import { endBacktestThreads } from "@/lib/floor/rules/backtest-code";
+import { accept, CommandRefused, type OutputOptions, print, withDatabase } from "../command";
+import { runAtDesk } from "../desk-run";
+
+interface Options extends OutputOptions {
+  model?: string;
+  price?: string;
+  budget?: string;
+  dataset?: string;
+}
+
+const PERIOD_NAMES = { seen: "Seen by the team", later: "Kept from the team" };
+const VERDICTS = { ahead: "beyond luck", within: "could be luck", behind: "worse than luck" };
+
+function describeResult({ metrics, benchmark, fills, luck }: Performance): string {
+  const pct = (fraction: number): string => `${toPct(fraction).toFixed(2)}%`;
+  const against = benchmark ? ` against ${benchmark.name}'s ${pct(benchmark.totalReturn)}` : "";
+  const verdict = luck?.place ? VERDICTS[luck.place.verdict] : "no picks to judge";
+  return `${pct(metrics.totalReturn)}${against}, ${counted(fills, "trade")}, ${verdict}`;
+}
+
+function describe({ id, run, rule, attempts, market, caveat, periods, results, looks }: QuantReport): string {
+  const ending = `It cost $${run.costUsd}. The design, tests and code are on the dashboard, at /desks/quant/${id}.`;
+  if (!rule) return `No rule passed. ${ending}`;
+  const backtests = PERIOD_IDS.flatMap((period) => {
+    const [{ from, to }, result] = [periods[period], results[period]];
+    return result ? `  ${PERIOD_NAMES[period]}, ${from} to ${to}: ${describeResult(result)}` : [];
+  });
+  return [
+    `${rule.ref} passed its tests at attempt ${attempts.length}. Seat it with "rule: ${rule.ref}" in a floor file.`,
+    `${market}:`,
+    ...backtests,
+    `The later period has been looked at ${counted(looks.period, "time")}. ${caveat}`,
+    ending,
+  ].join("\n");
+}
+
+export async function run(idea: string, options: Options): Promise<void> {
+  const { model, dataset, budget: budgetUsd } = options;
+  const [input, output] = options.price?.split(",") ?? [];
+  const price = options.price ? { input, output } : undefined;
+  const request = accept(parseWith(quantRequestSchema, { idea, model, price, dataset, budgetUsd }));
+  await withDatabase(async () => {
+    const job = { ...request, desk: "quant", title: request.idea, input: { dataset: request.dataset } };
+    const { id } = await runAtDesk(job, ({ id }) => startQuant(request, id)).finally(endBacktestThreads);
+    const report = accept(await quantReport(id));
+    print(options, report, describe(report));
+    if (report.run.status !== "completed") throw new CommandRefused(report.run.error ?? "The run was cancelled.");
+  });
+}

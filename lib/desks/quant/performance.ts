@@ -1,0 +1,71 @@
+// A backtest, reduced to what a page shows.
+import { sessionOn } from "@/lib/domain/calendar";
+import type { Place } from "@/lib/domain/luck";
+import { type Metrics, metricsOf } from "@/lib/domain/metrics";
+import { toNumber } from "@/lib/domain/money";
+import type { Backtest, ReplaySettings } from "@/lib/floor/backtest";
+import type { Curves } from "@/lib/floor/reports/curves";
+import { toPct } from "@/lib/floor/reports/standings";
+import { thin } from "@/lib/floor/reports/thin";
+import type { BacktestLuck } from "@/lib/floor/scores/backtest-luck";
+
+export interface Performance {
+  metrics: Metrics;
+  benchmark: { name: string; totalReturn: number } | null;
+  fills: number;
+  /** Spread and commission, in dollars. */
+  fees: number;
+  /** The series are "rule" and "benchmark". */
+  curves: Curves;
+  /** By row of the curves. */
+  signals: Record<string, (number | null)[]>;
+  /** Absent until it has been asked for, since it takes longer than the backtest. */
+  luck?: { place: Place | null; shading: Record<"outer" | "inner", [number, number][]> };
+}
+
+interface Played extends Backtest {
+  signals: Record<string, { day: string; value: number }[]>;
+  luck?: BacktestLuck;
+}
+
+const ROW_BUDGET = 300;
+
+export function performanceOf({ cash, from }: ReplaySettings, played: Played): Performance {
+  const { days, entries, benchmarkName, luck } = played;
+  const points = days.map(({ day, value }) => ({ day, growth: toNumber(value) / cash }));
+  const market = days.flatMap(({ day, benchmarkGrowth: growth }) => (growth === undefined ? [] : { day, growth }));
+  const columns = [points.map(({ growth }) => growth), days.map(({ benchmarkGrowth }) => benchmarkGrowth ?? null)];
+  const kept = thin(columns, days.length, ROW_BUDGET);
+  const keptDays = kept.map((row) => points[row]?.day ?? from);
+  const [rule = [], benchmark = []] = columns.map((growths) => [
+    0,
+    ...kept.map((row) => growths[row]).map((growth) => (typeof growth === "number" ? toPct(growth - 1) : null)),
+  ]);
+  const between = (low: number, high: number): [number, number][] =>
+    [[], ...kept.map((row) => luck?.band[row]?.spread ?? [])].map((spread) => [
+      toPct((spread[low] ?? 1) - 1),
+      toPct((spread[high] ?? 1) - 1),
+    ]);
+  const signals = Object.entries(played.signals).map(([name, values]) => {
+    const byDay = new Map(values.map(({ day, value }) => [day, value]));
+    return [name, [null, ...keptDays.map((day) => byDay.get(day) ?? null)]];
+  });
+  const fills = entries.filter(({ kind }) => kind === "buy" || kind === "sell");
+  const last = market.at(-1);
+  return {
+    metrics: metricsOf(points, market),
+    benchmark: benchmarkName && last ? { name: benchmarkName, totalReturn: last.growth - 1 } : null,
+    fills: fills.length,
+    fees: toNumber(fills.reduce((total, { fees }) => total + fees, 0n)),
+    curves: {
+      range: "all",
+      intraday: false,
+      positions: [0, ...kept.map((row) => row + 1)],
+      times: [sessionOn(from).open, ...keptDays.map((day) => sessionOn(day).close)].map(Number),
+      returns: { rule, benchmark },
+      markers: [],
+    },
+    signals: Object.fromEntries(signals),
+    luck: luck && { place: luck.place, shading: { outer: between(0, 4), inner: between(1, 3) } },
+  };
+}

@@ -1,0 +1,72 @@
+// Splits a market's history into the period that the team may see and a later one that it may not.
+import { db } from "@/lib/db/client";
+import { addTradingDays, type Day, dayOf, tradingDays } from "@/lib/domain/calendar";
+import { floorSchema, type MarketSpec } from "@/lib/domain/floor-spec";
+import { DAYS_PER_YEAR, MIN_DAYS } from "@/lib/domain/metrics";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import type { ReplaySettings } from "@/lib/floor/backtest";
+import { type FloorRecord, floorNow } from "@/lib/floor/floors";
+import { settingsFor } from "@/lib/floor/setup";
+import { type Period, pinMarket } from "@/lib/market/gate";
+import { listDatasets } from "@/lib/market/import/datasets";
+import type { PeriodId } from "./spec";
+
+export type Periods = Record<PeriodId, ReplaySettings>;
+
+/** Stands for simulated prices where a dataset's name is asked for. */
+export const SIMULATED = "simulated";
+const SIMULATED_CUT = { usual: "2023-12-29", earliest: "2017-01-31", latest: "2058-11-29" };
+const QUARTER = DAYS_PER_YEAR / 4;
+const FEWEST_DAYS = 3 * MIN_DAYS;
+
+/** The last third is held back. Less is, down to a quarter of a year, if that lets the team see trades up to `traded`. */
+export function splitDays(days: Day[], traded?: Day): Record<PeriodId, Period> {
+  const wanted = traded ? days.findLastIndex((day) => day <= traded) + 1 : 0;
+  const seen = Math.max(Math.floor((days.length * 2) / 3), Math.min(wanted, days.length - QUARTER));
+  const span = (some: Day[]): Period => ({ from: some[0] as Day, to: some.at(-1) as Day });
+  return { seen: span(days.slice(0, seen)), later: span(days.slice(seen)) };
+}
+
+/** Two years up to the trader's present, and the year after. */
+function simulatedDays(traded: Day = SIMULATED_CUT.usual): Day[] {
+  const cut = [SIMULATED_CUT.earliest, traded, SIMULATED_CUT.latest].sort()[1] as Day;
+  const lastSeen = addTradingDays(addTradingDays(cut, 1), -1);
+  return tradingDays(addTradingDays(lastSeen, 1 - 2 * DAYS_PER_YEAR), addTradingDays(lastSeen, DAYS_PER_YEAR));
+}
+
+async function longestDataset(): Promise<string | undefined> {
+  const sized = (await listDatasets()).map(({ name, from, to }) => ({ name, days: tradingDays(from, to).length }));
+  return sized.filter(({ days }) => days >= FEWEST_DAYS).sort((a, b) => b.days - a.days)[0]?.name;
+}
+
+async function chooseMarket(dataset: string | undefined, floor: FloorRecord | undefined): Promise<MarketSpec> {
+  const own = floor?.settings.market;
+  if (!dataset && (own?.source === "dataset" || own?.source === "simulated")) return own;
+  // A vendor's trader trades in the present, after any dataset's later period, so none of its trades could be shown.
+  const name = dataset ?? (floor ? undefined : await longestDataset());
+  return name && name !== SIMULATED ? { source: "dataset", dataset: name } : { source: "simulated" };
+}
+
+async function daysOf(market: MarketSpec, traded: Day | undefined): Promise<Day[]> {
+  if (market.source === "simulated") return simulatedDays(traded);
+  const { from, to } = await db().dataset.findUniqueOrThrow({ where: { id: market.datasetId } });
+  return tradingDays(from, to);
+}
+
+/** `floor` is that of the trader being turned into a rule. On its market, its symbols and costs apply too. */
+export async function choosePeriods(dataset: string | undefined, floor?: FloorRecord): Promise<Result<Periods>> {
+  const chosen = await chooseMarket(dataset, floor);
+  const market = await pinMarket(chosen);
+  if (!market.ok) return market;
+  const traded = floor && dayOf(floorNow(floor));
+  const days = await daysOf(market.value, traded);
+  if (days.length < FEWEST_DAYS) {
+    const cause = `Dataset ${chosen.dataset} has ${days.length} trading days, and two periods need ${FEWEST_DAYS}`;
+    return refuse("invalid_input", `${cause}; choose a longer one, or ${SIMULATED}.`);
+  }
+  const { seen, later } = splitDays(days, traded);
+  const { symbols, costs } = chosen === floor?.settings.market ? floor.settings : { symbols: undefined, costs: {} };
+  const spec = floorSchema.parse({ name: "backtest", market: { source: "simulated" }, ...seen, symbols, costs });
+  const settings = await settingsFor({ ...spec, market: market.value });
+  return settings.ok ? ok({ seen: { ...settings.value, ...seen }, later: { ...settings.value, ...later } }) : settings;
+}
