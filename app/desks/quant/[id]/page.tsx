@@ -63,6 +63,7 @@ export default async function QuantRun(props: PageProps<"id">): Promise<ReactNod
   const report = await load(props);
   const { id, run, rule, design, tests, attempts, origin, page, periods, results, looks } = report;
   const running = run.status === "running";
+  const last = attempts.at(-1);
   const floors = (await listFloors()).filter(({ status }) => status !== "finished").map(({ name }) => name);
   return (
     <div className="flex flex-col gap-3">
@@ -73,7 +74,7 @@ export default async function QuantRun(props: PageProps<"id">): Promise<ReactNod
         badges={
           <>
             {rule && <Badge tone="gain">Tests passed</Badge>}
-            {!rule && !running && attempts.length > 0 && <Badge tone="loss">Tests failed</Badge>}
+            {!rule && !running && last && <Badge tone="loss">{last.problem ? "Rule failed" : "Tests failed"}</Badge>}
             {rule && <Badge className="font-mono">{rule.ref}</Badge>}
             <Badge>{report.market}</Badge>
           </>
