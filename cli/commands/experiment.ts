@@ -82,7 +82,7 @@ function rowOf({ name, netReturnPct, costPerRunUsd, runs, markedRuns }: Experime
     name,
     mean === null ? "-" : signed(mean),
     interval ? `${signed(interval.low)} to ${signed(interval.high)}` : "-",
-    costPerRunUsd === null ? "-" : formatUsd(usd(costPerRunUsd.toFixed(6))),
+    costPerRunUsd === null ? "-" : `$${costPerRunUsd.toFixed(4)}`,
     `${runs}${markedRuns > 0 ? ` (${markedRuns} marked)` : ""}`,
   ];
 }

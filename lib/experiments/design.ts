@@ -59,8 +59,12 @@ export function designOf(arms: Cell[], periods: number, repeats: number): Design
   };
 }
 
-export function isTooSmall({ unit, periods, repeats }: Design): boolean {
-  return (unit === "period" ? periods : repeats) < MIN_SAMPLES;
+export function plannedSamples({ unit, periods, repeats }: Design): number {
+  return unit === "period" ? periods : repeats;
+}
+
+export function isTooSmall(design: Design): boolean {
+  return plannedSamples(design) < MIN_SAMPLES;
 }
 
 /** What the verdicts generalise to, in a sentence or two. */

@@ -41,6 +41,7 @@ function orJust<Value>(key: string, group: z.ZodType<Value>): z.ZodType<Value> {
 
 const label = z.string().trim().min(1).max(40);
 const dollars = numberField(0, 1e6);
+const marketDay = dayField.refine((day) => day >= "1970" && day < "2100", "keep it within 1970 to 2099");
 const modelChoice = { model: modelField, price: priceSchema.optional() };
 
 const personaSchema = z
@@ -54,7 +55,7 @@ const personaSchema = z
   });
 
 const periodList = z
-  .array(z.strictObject({ from: dayField, to: dayField }))
+  .array(z.strictObject({ from: marketDay, to: marketDay }))
   .min(1)
   .max(MAX_PERIODS);
 
@@ -83,6 +84,8 @@ export const experimentBudgetSchema = z.strictObject({ usdTotal: dollars.default
 const fields = z.strictObject({
   name: slugField,
   floor: settingsSchema.omit({ paceSeconds: true, runWhenClosed: true }).extend({
+    from: marketDay.optional(),
+    to: marketDay.optional(),
     name: misplaced("an experiment names its own floors; remove it"),
     traders: misplaced("an experiment's traders come from models, personas and baselines; remove it"),
     budget: misplaced("all runs share one budget; move it out of floor, to the top level"),
@@ -122,7 +125,6 @@ function faultInPeriods(spec: ExperimentSpec): Complaint | undefined {
   if (typeof spec.periods === "number") {
     if (!from || !to) return [["floor", from ? "to" : "from"], "give the floor from and to, or list the periods"];
     if (to < from) return [["floor", "to"], `it must not be before ${from}`];
-    if (from < "1970" || to >= "2100") return [["floor", from < "1970" ? "from" : "to"], "keep it within 1970 to 2099"];
     const days = tradingDays(from, to).length;
     if (days >= spec.periods) return;
     return [["periods"], `${from} to ${to} has ${counted(days, "trading day")}; give fewer periods or more days`];

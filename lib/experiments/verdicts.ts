@@ -1,6 +1,6 @@
 import { mean } from "simple-statistics";
 import { counted } from "@/lib/domain/spelling";
-import type { Design, Group, Kind } from "./design";
+import { type Design, type Group, type Kind, plannedSamples } from "./design";
 import { type Estimate, estimate, MIN_SAMPLES } from "./statistics";
 
 /** One run's result, in percent. Periods and repeats count from 1. */
@@ -61,8 +61,9 @@ function points(value: number): string {
   return Math.abs(value) >= 0.005 || value === 0 ? value.toFixed(2) : Number(value.toPrecision(1)).toString();
 }
 
-function judge(a: string, b: string, found: Estimate, { unit }: Design): Pick<Comparison, "verdict" | "sentence"> {
+function judge(a: string, b: string, found: Estimate, design: Design): Pick<Comparison, "verdict" | "sentence"> {
   const { mean: lead, interval, samples } = found;
+  const { unit } = design;
   if (lead === null) {
     return { verdict: "too few runs", sentence: `${a} and ${b} have no complete ${unit} in common: too few runs.` };
   }
@@ -71,7 +72,9 @@ function judge(a: string, b: string, found: Estimate, { unit }: Design): Pick<Co
     const verdict = interval.low > 0 ? "different" : "not distinguishable";
     const ending = verdict === "different" ? "more than luck explains" : verdict;
     const range = `95% interval ${points(interval.low)} to ${points(interval.high)}`;
-    return { verdict, sentence: `${opening}, ${range}: ${ending}.` };
+    const planned = plannedSamples(design);
+    const part = samples < planned ? ` over ${samples} of ${counted(planned, unit)}` : "";
+    return { verdict, sentence: `${opening}${part}, ${range}: ${ending}.` };
   }
   if (samples < MIN_SAMPLES) {
     return { verdict: "too few runs", sentence: `${opening} over ${counted(samples, unit)}: too few runs to tell.` };

@@ -82,6 +82,11 @@ describe("what counts as a sample", () => {
     expect(comparisons[0]?.verdict).toBe("too few runs");
   });
 
+  test("a verdict that rests on only some of the periods says so", () => {
+    const { comparisons } = verdicts(models(2), 4, 1, ({ seat, period }) => (period === 4 ? undefined : seat * period));
+    expect(comparisons[0]?.sentence).toMatch(/^B beat A by 2.00 points over 3 of 4 periods, 95% interval/);
+  });
+
   test("a period in which one side lacks a persona is left out for both", () => {
     const arms = models(2).flatMap((arm) => [arm, { ...arm, persona: "Kathy" }]);
     const { comparisons } = verdicts(arms, 4, 1, ({ seat, period }) =>
