@@ -4,11 +4,9 @@ import { type Axis, along, axisOver } from "@/components/chart/axis";
 import { quantity } from "@/components/format";
 import type { Estimate } from "@/lib/experiments/statistics";
 
-const TICKS = 5;
-
-export function axisFor(estimates: Estimate[]): Axis {
+export function axisFor(estimates: Estimate[], mostTicks: number): Axis {
   const ends = estimates.flatMap(({ mean, interval }) => (interval ? [interval.low, interval.high] : [mean]));
-  return axisOver(ends, TICKS);
+  return axisOver(ends, mostTicks);
 }
 
 /** One row of an interval plot. It fills its row's height, so that the grid lines of the rows join up. */

@@ -8,11 +8,15 @@ import type { ExperimentReport } from "@/lib/experiments/report";
 import { AxisLabels, axisFor, Interval } from "./interval";
 import { colourOf, KIND_TITLES, runsPath, Swatch } from "./look";
 
-const ROW = "grid grid-cols-[minmax(0,2fr)_3.75rem_minmax(0,3fr)] items-center gap-x-3 px-4";
+const TICKS = 4;
+const ROW = "grid grid-cols-[minmax(0,1fr)_3.5rem_minmax(0,1fr)] items-center gap-x-3 px-4";
 
 export function Means({ report }: { report: ExperimentReport }): ReactNode {
   const { groups } = report;
-  const axis = axisFor(groups.map(({ netReturnPct }) => netReturnPct));
+  const axis = axisFor(
+    groups.map(({ netReturnPct }) => netReturnPct),
+    TICKS,
+  );
   return (
     <Card aria-label="Net return" className="flex flex-col">
       <CardHeader

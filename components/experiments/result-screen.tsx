@@ -98,7 +98,7 @@ export function ResultScreen({ report }: { report: ExperimentReport }): ReactNod
       <Verdicts report={report} />
       {runs.length > 0 && (
         <>
-          <div className="grid gap-3 lg:grid-cols-2 xl:grid-cols-[8fr_9fr_7fr]">
+          <div className="grid gap-3 lg:grid-cols-2 xl:grid-cols-[9fr_9fr_7fr]">
             <div className={cells.length > 0 ? "grid lg:max-xl:col-span-2" : "col-span-full grid"}>
               <Means report={report} />
             </div>

@@ -18,6 +18,7 @@ const LOOKS = {
 const ROW =
   "grid gap-x-4 px-4 md:grid-cols-[6.25rem_minmax(0,1fr)_28%] lg:grid-cols-[4.5rem_6.25rem_minmax(0,1fr)_28%]";
 const SHOWN_AT_FIRST = 8;
+const TICKS = 8;
 
 function headlineOf({ comparisons }: ExperimentReport): string {
   const found = comparisons.filter(({ verdict }) => verdict === "different").length;
@@ -51,7 +52,7 @@ export function Verdicts({ report }: { report: ExperimentReport }): ReactNode {
       </Card>
     );
   }
-  const axis = axisFor(comparisons);
+  const axis = axisFor(comparisons, TICKS);
   const isFound = ({ verdict }: Comparison): number => Number(verdict === "different");
   const sorted = comparisons.toSorted((a, b) => isFound(b) - isFound(a));
   const row = (comparison: Comparison): ReactNode => {

@@ -55,7 +55,7 @@ export function designOf(arms: Cell[], periods: number, repeats: number): Design
     unit: periods >= MIN_SAMPLES || repeats === 1 ? "period" : "repeat",
     rules: baselines.flatMap(({ seats }) => seats),
     groups: [...factors.flat(), ...baselines],
-    pairs: [...factors.flatMap(pairsAmong), ...againstBaselines],
+    pairs: [...pairsAmong(contenders), ...againstBaselines, ...factors.slice(1).flatMap(pairsAmong)],
   };
 }
 

@@ -131,7 +131,7 @@ function markedOf(all: RunReport[], included: boolean, unit: string): Experiment
   const which = `${runs} ${runs === 1 ? "run is" : "runs are"} marked for failed or missed cycles`;
   const note = included
     ? `${which}, and counted here like any other.`
-    : `${which}, and left out. Each figure uses only the ${unit}s in which it lacks no trader.`;
+    : `${which}, and left out. A mean or a verdict skips any ${unit} that is then missing one of its traders.`;
   return { runs, included, note: runs > 0 ? note : null };
 }
 

@@ -41,7 +41,6 @@ function orJust<Value>(key: string, group: z.ZodType<Value>): z.ZodType<Value> {
 
 const label = z.string().trim().min(1).max(40);
 const dollars = numberField(0, 1e6);
-const marketDay = dayField.refine((day) => day >= "1970" && day < "2100", "keep it within 1970 to 2099");
 const modelChoice = { model: modelField, price: priceSchema.optional() };
 
 const personaSchema = z
@@ -55,7 +54,7 @@ const personaSchema = z
   });
 
 const periodList = z
-  .array(z.strictObject({ from: marketDay, to: marketDay }))
+  .array(z.strictObject({ from: dayField, to: dayField }))
   .min(1)
   .max(MAX_PERIODS);
 
@@ -84,8 +83,6 @@ export const experimentBudgetSchema = z.strictObject({ usdTotal: dollars.default
 const fields = z.strictObject({
   name: slugField,
   floor: settingsSchema.omit({ paceSeconds: true, runWhenClosed: true }).extend({
-    from: marketDay.optional(),
-    to: marketDay.optional(),
     name: misplaced("an experiment names its own floors; remove it"),
     traders: misplaced("an experiment's traders come from models, personas and baselines; remove it"),
     budget: misplaced("all runs share one budget; move it out of floor, to the top level"),

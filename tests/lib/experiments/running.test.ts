@@ -47,9 +47,9 @@ test("runs the matrix on unlisted floors, each rule once a period, and checks th
   expect(report.runs.filter(({ model }) => model === "rule/equal-weight")).toHaveLength(3);
   expect(report.comparisons.map(({ kind, samples }) => `${kind} ${samples}`)).toEqual([
     "model 3",
+    "baseline 3",
+    "baseline 3",
     "prompt 3",
-    "baseline 3",
-    "baseline 3",
   ]);
   expect(report.groups[0]).toMatchObject({ name: "local/a", runs: 12, figuresQuoted: 24, figuresFound: 12 });
   expect(report.runs[0]?.unfound).toMatchObject([{ figure: "87.65%" }]);

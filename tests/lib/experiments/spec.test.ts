@@ -36,7 +36,6 @@ test.each([
   [{ floor: { market } }, "floor.from: give the floor from and to, or list the periods"],
   [{ periods: [march] }, "floor.from: the periods are listed"],
   [{ periods: 8 }, "periods: 2025-03-01 to 2025-03-11 has 7 trading days"],
-  [{ floor: { market }, periods: [{ ...march, to: "9999-12-31" }] }, "keep it within 1970 to 2099"],
   [{ periods: 61 }, "periods: it must be at most 60"],
   [{ floor: { ...base.floor, budget: { usdTotal: 1 } } }, "floor.budget: all runs share one budget"],
   [{ repeat: 2 }, "did you mean repeats?"],
