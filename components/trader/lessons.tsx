@@ -1,0 +1,87 @@
+import { GraduationCap, Pencil, Trash2 } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { FormDialog } from "@/components/admin/form";
+import { date, plural } from "@/components/format";
+import { cyclePath } from "@/components/paths";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Field, Textarea } from "@/components/ui/field";
+import type { Learnt, Lesson } from "@/lib/floor/lessons";
+
+function Row({ accountId, lesson: { id, text, corrected } }: { accountId: string; lesson: Lesson }): ReactNode {
+  const path = `/api/accounts/${accountId}/lessons/${id}`;
+  return (
+    <li className="flex items-start gap-1 px-4 py-2">
+      <p className="wrap-anywhere mr-auto py-0.75 pr-2">
+        {text} {corrected && <Badge>Corrected by you</Badge>}
+      </p>
+      <FormDialog
+        title="Correct this lesson"
+        description="The trader is told it this way from now on, and its reviews leave it alone."
+        trigger={
+          <Button size="sm" variant="ghost" aria-label="Correct">
+            <Pencil />
+          </Button>
+        }
+        method="PUT"
+        path={path}
+        submitLabel="Save"
+      >
+        <Field label="Lesson">
+          <Textarea name="text" rows={3} required defaultValue={text} />
+        </Field>
+      </FormDialog>
+      <FormDialog
+        danger
+        title="Delete this lesson?"
+        description={text}
+        trigger={
+          <Button size="sm" variant="ghost" aria-label="Delete">
+            <Trash2 />
+          </Button>
+        }
+        method="DELETE"
+        path={path}
+        submitLabel="Delete"
+      />
+    </li>
+  );
+}
+
+interface LessonsProps extends Learnt {
+  accountId: string;
+  /** Trading days between reviews; 0 if there are none. */
+  interval: number;
+}
+
+export function Lessons({ accountId, lessons, review, interval }: LessonsProps): ReactNode {
+  const schedule = interval
+    ? `Once it has traded, it reviews its decisions every ${plural(interval, "trading day")}.`
+    : "This trader does not review its decisions.";
+  return (
+    <>
+      {lessons.length === 0 ? (
+        <EmptyState icon={<GraduationCap />} title="No lessons">
+          {schedule}
+        </EmptyState>
+      ) : (
+        <ul aria-label="Lessons" className="divide-y">
+          {lessons.map((lesson) => (
+            <Row key={lesson.id} accountId={accountId} lesson={lesson} />
+          ))}
+        </ul>
+      )}
+      {review && (
+        <p className="border-t px-4 py-2 text-muted text-xs">
+          <Link href={cyclePath(review.cycleId)} prefetch={false} className="rounded underline hover:text-ink">
+            Its latest review
+          </Link>
+          {`, on ${date(review.at)}, ${review.kept ? "is in that cycle's trace" : "has given no answer"}.`}
+          {lessons.length > 0 && ` Each cycle's prompt includes these. ${schedule}`}
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import { db } from "@/lib/db/client";
+import type { Prisma, ReportSearch } from "@/lib/db/generated/client";
+import { type DeskRunView, deskRunViews, findDeskRun } from "@/lib/desks/runs";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import { plainLine } from "@/lib/system/plain-text";
+import { type CitedSource, disarmed, UNVERIFIED } from "./citations";
+
+/** Of 5. A draft below it goes back to the writer. */
+export const PASS_MARK = 4;
+const PAGE_SIZE = 25;
+const MAX_SEARCH_CHARS = 200;
+
+export interface Findings {
+  summary: string;
+  markdown: string;
+  followUps: string[];
+  sources: CitedSource[];
+  /** How many citations in it name nothing that was read. */
+  unverified: number;
+  /** Null if the reviewer gave none. */
+  review: { score: number; feedback: string } | null;
+  drafts: number;
+}
+
+export interface ReportView {
+  id: string;
+  traceId: string;
+  question: string;
+  model: string;
+  reach: string;
+  createdAt: Date;
+  searches: Omit<ReportSearch, "reportId">[];
+  findings: Findings | null;
+  /** Null if a trader or the chat asked, and paid. */
+  run: DeskRunView | null;
+}
+
+export type ReportRow = Pick<ReportView, "id" | "question" | "model" | "createdAt" | "run"> & {
+  summary: string | null;
+};
+
+export function reportPath(id: string): string {
+  return `/desks/research/${id}`;
+}
+
+export async function keepFindings(id: string, { summary, markdown, ...details }: Findings): Promise<void> {
+  const data = { summary, markdown, details: details as unknown as Prisma.InputJsonObject };
+  await db().report.update({ where: { id }, data });
+}
+
+export async function findReport(id: string): Promise<Result<ReportView, "not_found">> {
+  // Read first, so that a completed run is never seen without its findings.
+  const run = await findDeskRun(id);
+  const searches = { omit: { reportId: true }, orderBy: { number: "asc" } } as const;
+  const row = id.includes("\0") ? null : await db().report.findUnique({ where: { id }, include: { searches } });
+  if (!row) return refuse("not_found", "No report has that id; check the address.");
+  const { summary, markdown, details, ...report } = row;
+  const findings = markdown === null ? null : ({ summary, markdown, ...(details as object) } as Findings);
+  return ok({ ...report, findings, run: run.ok ? run.value : null });
+}
+
+/** Newest first. Each of `words` must be in a report's question or text. */
+export async function listReports(words = "", before?: string): Promise<{ reports: ReportRow[]; older?: string }> {
+  const terms = plainLine(words, MAX_SEARCH_CHARS).split(" ").filter(Boolean);
+  const AND = terms.map((term) => {
+    const has = { contains: term.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const;
+    return { OR: [{ question: has }, { summary: has }, { markdown: has }] };
+  });
+  const rows = await db().report.findMany({
+    where: { AND, OR: [{ summary: { not: null } }, { id: { equals: db().report.fields.traceId } }] },
+    select: { id: true, question: true, model: true, createdAt: true, summary: true },
+    orderBy: [{ createdAt: "desc" }, { id: "desc" }],
+    cursor: before ? { id: plainLine(before, MAX_SEARCH_CHARS) } : undefined,
+    take: PAGE_SIZE + 1,
+  });
+  const shown = rows.slice(0, PAGE_SIZE);
+  const runs = await deskRunViews(await db().deskRun.findMany({ where: { id: { in: shown.map(({ id }) => id) } } }));
+  const reports = shown.map((row) => ({ ...row, run: runs.find(({ id }) => id === row.id) ?? null }));
+  return { reports, older: rows[PAGE_SIZE]?.id };
+}
+
+/** What a reader must know before trusting it. */
+export function caveatsOf({ sources, unverified, review }: Findings): string[] {
+  const made = unverified === 1 ? "One citation names" : `${unverified} citations name`;
+  return [
+    sources.length === 0 && "It cites no source, so nothing in it is backed by this run's reading.",
+    unverified > 0 && `${made} nothing that this run read; see ${UNVERIFIED} in the text.`,
+    !review && "The reviewer gave no score.",
+    review && review.score < PASS_MARK && `The reviewer gave it only ${review.score} of 5: ${review.feedback}`,
+  ].filter((caveat) => typeof caveat === "string");
+}
+
+/** One line of text that Markdown will not read as anything else. */
+function literal(text: string): string {
+  return disarmed(text.replace(/\s+/g, " ")).replace(/[\\`*_[\]]|(?<=https?):|(?<=www)\./gi, "\\$&");
+}
+
+export function reportMarkdown({ question, model, reach }: ReportView, findings: Findings): string {
+  const { summary, markdown, followUps, sources } = findings;
+  const section = (title: string, lines: string[]): string[] => (lines.length ? [`## ${title}`, lines.join("\n")] : []);
+  return [
+    `# ${literal(question)}`,
+    `Written by ${literal(model)}. ${reach}`,
+    ...caveatsOf(findings).map((caveat) => `> ${literal(caveat)}`),
+    summary,
+    markdown,
+    ...section("Follow-up questions", followUps.map((followUp) => `- ${followUp}`)),
+    ...section("Sources", sources.map(({ number, title, url }) => `${number}. ${literal(title)}${url ? ` <${url}>` : ""}`)),
+  ].join("\n\n");
+}
