@@ -56,6 +56,13 @@ command("quant <idea>", "have four agents turn an idea into a tested, backtested
   .option("--dataset <name>", 'the prices to backtest on (default: the longest dataset, or "simulated")')
   .action(lazily(() => import("./commands/quant")));
 
+command("research <question>", "plan, search and write a cited report; if it is killed, run it again to resume")
+  .option("--model <provider/id>", "(default: the first provider with a key)")
+  .option("--price <input/output>", "dollars per million tokens, for a model with no list price, as in 0/0")
+  .option("--budget <dollars>", "the most that it may spend (default: 1)")
+  .option("--floor <name>", "read that floor's market on its clock (default: the real market, today)")
+  .action(lazily(() => import("./commands/research")));
+
 command("export <what>", "write a floor's ledger, values, metrics or traces, or an experiment's runs or verdicts")
   .option("--floor <name>", "the floor (default: the one that the dashboard opens on)")
   .option("--experiment <name>", "the experiment, for runs and verdicts")

@@ -19,7 +19,10 @@ const answerSchema = z.object({
 
 /** The trader looks back and revises its lessons. Whatever goes wrong, the old ones stay and the cycle goes on. */
 export async function reviewDecisions(parent: Run, desk: Desk, model: ModelChoice, briefing: Briefing): Promise<void> {
-  const run = parent.open({ kind: "agent", name: "Review of past decisions" }, { ...parent.meter.limits, maxTurns: MAX_TURNS });
+  const run = parent.open(
+    { kind: "agent", name: "Review of past decisions" },
+    { ...parent.meter.limits, maxTurns: MAX_TURNS },
+  );
   run.log("agent", "Reviewing past decisions");
   const error = await review(run, desk, model, briefing).catch((thrown) => {
     if (thrown instanceof Suspended || run.signal.aborted) throw thrown;

@@ -38,7 +38,8 @@ const silentPush: ToolServer<object> = {
 
 /** Whatever is asked, the answer is what the first model's researcher found: both decide on the same evidence. */
 async function recordedResearch(cycleId: string): Promise<AgentTool> {
-  const where = { traceId: cycleId, kind: "tool", name: "research", output: { not: null } } as const;
+  const name = { in: ["research", "deep_research"] };
+  const where = { traceId: cycleId, kind: "tool", name, output: { not: null } } as const;
   const spans = await db().span.findMany({ where, orderBy: { position: "asc" } });
   const text =
     spans.map((span) => span.output).join("\n\n") || "There is no research this cycle; use your other tools.";

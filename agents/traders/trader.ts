@@ -8,8 +8,11 @@ import type { Limits } from "@/lib/domain/floor-spec";
 import { briefTrader } from "@/lib/floor/briefing";
 import type { ClaimedCycle } from "@/lib/floor/cycles";
 import { modelOf } from "@/lib/floor/floors";
+import { isReviewDue } from "@/lib/floor/lessons";
+import { deepResearchTool } from "./deep-research";
 import { traderInstructions, traderTask } from "./prompts";
 import { researchTool } from "./researcher";
+import { reviewDecisions } from "./review";
 import { reviewed } from "./risk-officer";
 import { scopeOf, toolsOf } from "./toolbox";
 
@@ -25,8 +28,10 @@ export async function tradeByModel(run: Run, { cycle, desk }: ClaimedCycle): Pro
   const { name, spec } = desk.trader;
   const { settings } = desk.floor;
   // Settings that decide which steps are taken go on record, since they may be edited while the cycle is paused.
-  const { briefing, limits, officer } = await run.step("brief", async () => ({
-    briefing: await briefTrader(desk),
+  const { opening, limits, officer, looksBack, hasDesk } = await run.step("brief", async () => ({
+    opening: await briefTrader(desk),
+    looksBack: await isReviewDue(desk),
+    hasDesk: spec.researchDesk,
     limits: runLimitsOf(settings.limits),
     officer: settings.riskOfficer,
   }));
@@ -34,6 +39,8 @@ export async function tradeByModel(run: Run, { cycle, desk }: ClaimedCycle): Pro
   // Models and prices are read afresh, since mending them is how a held replay is got going again.
   const model = { model: spec.rule ? cycle.model : modelOf(spec), price: spec.price };
   const reviewer = officer && (settings.riskOfficer ?? officer);
+  if (looksBack) await reviewDecisions(run, desk, model, opening);
+  const briefing = looksBack ? await run.step("brief", () => briefTrader(desk)) : opening;
 
   const scope = scopeOf(desk);
   const [research, served] = await run.persist(() =>
@@ -42,6 +49,7 @@ export async function tradeByModel(run: Run, { cycle, desk }: ClaimedCycle): Pro
   const guarded = served.map((tool) =>
     reviewer && tool.name === "buy_shares" ? reviewed(tool, desk, reviewer, briefing) : tool,
   );
-  const agent = { name, instructions: traderInstructions(name, briefing), model, tools: [research, ...guarded] };
+  const researchers = hasDesk ? [research, deepResearchTool(scope, model)] : [research];
+  const agent = { name, instructions: traderInstructions(name, briefing), model, tools: [...researchers, ...guarded] };
   return runAgent(run, agent, traderTask(cycle.mode, briefing));
 }

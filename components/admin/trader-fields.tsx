@@ -128,6 +128,28 @@ function CapsAndApprovals({ prefix = "", spec: { budget, approvals }, replay }: 
   );
 }
 
+function Abilities({ prefix = "", spec }: TraderFieldsProps): ReactNode {
+  return (
+    <>
+      <Fields>
+        <NumberField
+          name={`${prefix}reviewEveryDays`}
+          label="Review trades every"
+          unit="trading days"
+          hint="0 turns it off."
+          placeholder="10"
+          defaultValue={spec.reviewEveryDays}
+        />
+      </Fields>
+      <Checkbox
+        name={`${prefix}researchDesk`}
+        label="May commission a report from the research desk, once a cycle"
+        defaultChecked={spec.researchDesk}
+      />
+    </>
+  );
+}
+
 export function TraderFields(props: TraderFieldsProps & { expanded?: boolean }): ReactNode {
   const { prefix = "", spec, models, replay, expanded } = props;
   const [follows, setFollows] = useState<string>(spec.rule ?? (spec.strategy ? "own" : (spec.persona ?? "own")));
@@ -167,6 +189,7 @@ export function TraderFields(props: TraderFieldsProps & { expanded?: boolean }):
       {rule && ["model", "price"].map((key) => <Cleared key={key} name={prefix + key} />)}
       <More label={replay ? "Price and caps" : "Price, caps and approvals"} open={expanded}>
         {!rule && <PriceFields prefix={prefix} choice={spec} />}
+        {!rule && <Abilities {...props} />}
         <CapsAndApprovals {...props} />
       </More>
     </>

@@ -22,6 +22,8 @@ export const MAX_PARAMS = 30;
 
 const dollars = numberField(0, 1e6);
 const percent = numberField(0, 100);
+/** Trading days between a model trader's reviews of its decisions; 0 turns them off. */
+const reviewEveryDays = countField(0, 1000).optional();
 
 export const strategyField = z.string().trim().min(1).max(MAX_STRATEGY_CHARS);
 
@@ -69,6 +71,9 @@ export const traderSchema = z
     price: priceSchema.optional(),
     /** The model's training cut-off: a replay that starts later carries no warning. */
     trainedUntil: dayField.optional(),
+    /** Gives it the tool `deep_research`. */
+    researchDesk: switchField.optional(),
+    reviewEveryDays,
     rule: ruleField.optional(),
     params: paramsSchema.optional(),
     budget: z.strictObject({ usdPerDay: dollars.optional(), usdTotal: dollars.optional() }).optional(),
@@ -99,6 +104,7 @@ export const settingsSchema = z.strictObject({
   runWhenClosed: switchField.optional(),
   /** Models see aliases, rebased prices and shifted dates. */
   blind: switchField.optional(),
+  reviewEveryDays,
   cash: numberField(1, MAX_CASH).default(10_000),
   costs: z
     .strictObject({ spreadBps: numberField(0, 1000).default(20), commissionBps: numberField(0, 1000).default(0) })

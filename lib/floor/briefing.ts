@@ -16,6 +16,7 @@ import { type Broker, brokerAt, realBroker } from "./broker";
 import { saveOpening } from "./cycle-opening";
 import type { Desk } from "./desk";
 import { floorNow, isReplay, type Seat } from "./floors";
+import { lessonsFor } from "./lessons";
 
 const HOLDINGS_SHOWN = 15;
 const ENTRIES_SHOWN = 5;
@@ -25,6 +26,7 @@ const SYMBOLS_SHOWN = 80;
 /** What a trader is told at the start of a cycle. Plain JSON, and bounded however long the history. */
 export interface Briefing {
   strategy: string;
+  lessons: string[];
   /** On the floor's clock, in ISO form. */
   now: string;
   marketOpen: boolean;
@@ -91,14 +93,16 @@ export async function briefTrader(desk: Desk): Promise<Briefing> {
   const market = traderMarket(desk, at);
   const facts = await realBroker(desk).facts();
   const broker = brokerAt(desk);
-  const [shown, latest, mandate, notes] = await Promise.all([
+  const [shown, latest, mandate, notes, lessons] = await Promise.all([
     isBlind(desk) ? broker.facts() : facts,
     broker.entries(ENTRIES_SHOWN),
     describeTerms(desk, market),
     isReplay(floor) ? [] : inboxNotes(desk),
+    lessonsFor(desk),
   ]);
   const briefing = {
     strategy: isBlind(desk) ? await blindWords(floor, trader.strategy) : trader.strategy,
+    lessons: lessons.map(({ text }) => text),
     now: market.now.toISOString(),
     marketOpen: isMarketOpen(at),
     mandate,

@@ -41,7 +41,7 @@ export interface Opening {
 export async function saveOpening(cycleId: string, { briefing, facts, at }: Opening): Promise<void> {
   const account = z.encode(accountSchema, { ...facts, cash: facts.book.cash });
   const data = { cycleId, at, account, briefing: briefing as unknown as Prisma.InputJsonObject };
-  await db().cycleOpening.createMany({ data, skipDuplicates: true });
+  await db().cycleOpening.upsert({ where: { cycleId }, create: data, update: data });
 }
 
 export async function readOpening(cycleId: string, costs: Costs): Promise<Opening | undefined> {

@@ -16,7 +16,11 @@ const FILLS_CONSIDERED = 60;
 const FILLS_SHOWN = 12;
 const REASON_CHARS = 200;
 
-const PERCENT = new Intl.NumberFormat("en-US", { style: "percent", minimumFractionDigits: 1, signDisplay: "exceptZero" });
+const PERCENT = new Intl.NumberFormat("en-US", {
+  style: "percent",
+  minimumFractionDigits: 1,
+  signDisplay: "exceptZero",
+});
 
 function change(growth: number | undefined): string {
   return growth === undefined ? "unknown" : PERCENT.format(growth - 1);

@@ -55,7 +55,9 @@ export function searchTask(brief: string, { reason, query }: PlannedSearch, resu
 
 export function writerTask(brief: string, searches: { query: string; notes: string; sources: ReadSource[] }[]): string {
   const sections = searches.map(({ query, notes, sources }) => {
-    const excerpts = sources.map(({ label, text, url }) => `[${label}]\n${untrusted(text.slice(0, EXCERPT_CHARS), url)}`);
+    const excerpts = sources.map(
+      ({ label, text, url }) => `[${label}]\n${untrusted(text.slice(0, EXCERPT_CHARS), url)}`,
+    );
     return [`Notes on "${query}":\n${untrusted(notes)}`, ...excerpts].join("\n");
   });
   return [brief, ...sections].join("\n\n");

@@ -37,7 +37,12 @@ export const RESEARCH_LIMITS: RunLimits = {
 const EACH_SEARCH = { maxTurns: 4, maxToolCalls: 10 };
 const PLANNER_TURNS = 3;
 
-const READS = { lookup_share_price: "prices", search_news: "market news", web_search: "web search", fetch: "web pages" };
+const READS = {
+  lookup_share_price: "prices",
+  search_news: "market news",
+  web_search: "web search",
+  fetch: "web pages",
+};
 
 function reachOf({ market, replay }: ResearchScope, tools: AgentTool[]): string {
   const reads = Object.entries(READS).flatMap(([name, what]) => (tools.some((tool) => tool.name === name) ? what : []));
@@ -46,7 +51,11 @@ function reachOf({ market, replay }: ResearchScope, tools: AgentTool[]): string 
 }
 
 /** Plans, searches, writes and reviews, at the cost of `parent`'s payers, and keeps the report. */
-export async function research(parent: Run, inquiry: Inquiry, maxSeconds = RESEARCH_LIMITS.maxSeconds): Promise<Researched> {
+export async function research(
+  parent: Run,
+  inquiry: Inquiry,
+  maxSeconds = RESEARCH_LIMITS.maxSeconds,
+): Promise<Researched> {
   const limits = { ...RESEARCH_LIMITS, maxSeconds, maxOutputTokens: parent.meter.limits.maxOutputTokens };
   const run = parent.open({ kind: "agent", name: "Research desk", input: inquiry.question }, limits);
   const result = await investigate(run, inquiry);
@@ -57,7 +66,11 @@ export async function research(parent: Run, inquiry: Inquiry, maxSeconds = RESEA
 
 async function investigate(run: Run, inquiry: Inquiry): Promise<Researched> {
   const tools = await run.persist(() => researchTools(inquiry.scope));
-  const job = { ...(await run.step("open report", (key) => openReport(run, inquiry, tools, key))), model: inquiry.model, tools };
+  const job = {
+    ...(await run.step("open report", (key) => openReport(run, inquiry, tools, key))),
+    model: inquiry.model,
+    tools,
+  };
   const plan = await makePlan(run, job);
   if (!plan.ok) return plan;
 

@@ -37,7 +37,11 @@ const MARKED_TEXT = /^<untrusted.*>\n([^<]*)/gm;
 
 /** They only read. */
 export async function researchTools(scope: ResearchScope): Promise<AgentTool[]> {
-  const servers = await Promise.all([connect(searchServer, scope), connect(fetchServer, scope), connect(marketServer, scope)]);
+  const servers = await Promise.all([
+    connect(searchServer, scope),
+    connect(fetchServer, scope),
+    connect(marketServer, scope),
+  ]);
   return servers.flatMap(({ tools }) => tools.map(durable));
 }
 
@@ -78,7 +82,11 @@ export async function search(run: Run, job: Assignment, planned: PlannedSearch, 
   const results = [];
   for (const tool of tools.filter(isSearch)) results.push(await callTool(run, tool, { query }));
 
-  const task = searchTask(job.brief, planned, results.map(({ text }) => text));
+  const task = searchTask(
+    job.brief,
+    planned,
+    results.map(({ text }) => text),
+  );
   const answer = await runAgent(run, { name: "Searcher", instructions: SEARCHER, model: job.model, tools }, task);
   const notes = answer.ok ? plainText(answer.value, MAX_NOTES_CHARS) : "No notes were made.";
   const failure = answer.ok ? undefined : answer.refusal;

@@ -4,7 +4,16 @@ import { Citations, type ReadSource } from "@/lib/desks/research/citations";
 import { type Findings, PASS_MARK } from "@/lib/desks/research/reports";
 import { ok } from "@/lib/domain/result";
 import { plainLine, plainText } from "@/lib/system/plain-text";
-import { type Draft, draftSchema, REVIEWER, reviewSchema, reviewTask, rewriteTask, WRITER, writerTask } from "./prompts";
+import {
+  type Draft,
+  draftSchema,
+  REVIEWER,
+  reviewSchema,
+  reviewTask,
+  rewriteTask,
+  WRITER,
+  writerTask,
+} from "./prompts";
 import type { Assignment, Found } from "./search";
 
 const MAX_DRAFTS = 3;
@@ -17,10 +26,17 @@ type Checked = Omit<Findings, "drafts">;
 function checkCitations(run: Run, draft: Draft, read: ReadSource[]): { checked: Checked; complaint?: string } {
   const citations = new Citations(read);
   const clean = (text: string): string => citations.checked(plainText(text, text.length));
-  const texts = { summary: clean(draft.summary), markdown: clean(draft.markdown), followUps: draft.followUps.map(clean) };
+  const texts = {
+    summary: clean(draft.summary),
+    markdown: clean(draft.markdown),
+    followUps: draft.followUps.map(clean),
+  };
   const { cited, madeUp } = citations;
   const uncited = cited.length === 0 && read.length > 0 ? "It cites none of the sources by its label." : undefined;
-  const invented = plainLine(`These citations name nothing that was read: ${[...madeUp].join(", ")}`, MAX_COMPLAINT_CHARS);
+  const invented = plainLine(
+    `These citations name nothing that was read: ${[...madeUp].join(", ")}`,
+    MAX_COMPLAINT_CHARS,
+  );
   const complaint = madeUp.size > 0 ? invented : uncited;
   const reason = complaint ?? `Every citation names a source that was read (${cited.length} cited).`;
   run.judge({ name: "Citations against sources", passed: !complaint, reason }, draft.markdown);

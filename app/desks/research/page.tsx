@@ -22,7 +22,11 @@ export const metadata: Metadata = { title: "Research" };
 function Row({ id, question, summary, model, createdAt, run }: ReportRow): ReactNode {
   return (
     <li>
-      <Link href={reportPath(id)} prefetch={false} className="wrap-anywhere flex flex-col gap-1 px-4 py-3 -outline-offset-2 hover:bg-raised/50">
+      <Link
+        href={reportPath(id)}
+        prefetch={false}
+        className="wrap-anywhere flex flex-col gap-1 px-4 py-3 -outline-offset-2 hover:bg-raised/50"
+      >
         <span className="line-clamp-2 font-medium">{question}</span>
         {summary && <span className="line-clamp-2 text-soft">{summary.replace(/ ?\[\d+\]/g, "")}</span>}
         <span className="flex flex-wrap items-center gap-x-3 text-muted text-xs">

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { traderPath } from "@/components/paths";
+import { Lessons } from "@/components/trader/lessons";
 import { MemoryGraph } from "@/components/trader/memory-graph";
 import { StrategyHistory } from "@/components/trader/strategy-history";
 import {
@@ -14,6 +15,8 @@ import {
 import { ButtonLink } from "@/components/ui/button";
 import { seatColour } from "@/components/ui/seat";
 import { Tabs } from "@/components/ui/tabs";
+import { asTrader, floorById } from "@/lib/floor/floors";
+import { learntBy, reviewInterval } from "@/lib/floor/lessons";
 import type { Standing } from "@/lib/floor/reports/standings";
 import {
   accountsOf,
@@ -33,6 +36,7 @@ const TABS = [
   "orders",
   "ledger",
   "strategy",
+  "lessons",
   "memory",
   "pushes",
   "reliability",
@@ -76,6 +80,13 @@ async function load(tab: Tab, { account, report }: Standing, before?: number): P
       return paged(await ledgerOf(id, before), LedgerTable);
     case "strategy":
       return paged(await strategiesOf(traderId, before), StrategyHistory);
+    case "lessons": {
+      const interval = reviewInterval({
+        floor: await floorById(account.trader.floorId),
+        trader: asTrader(account.trader),
+      });
+      return { content: <Lessons accountId={id} interval={interval} {...(await learntBy(id))} /> };
+    }
     case "memory":
       return {
         content: <MemoryGraph accountId={id} graph={await readGraph(id)} colour={seatColour(account.trader.seat)} />,

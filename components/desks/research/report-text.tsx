@@ -52,7 +52,11 @@ export function ReportText({ findings: { summary, markdown, followUps, sources }
           <ul className="divide-y">
             {[...new Set(followUps)].map((question) => (
               <li key={question} className="wrap-anywhere px-4 py-2.5">
-                <Link href={{ pathname: "/desks/research", query: { question } }} prefetch={false} className="rounded hover:underline">
+                <Link
+                  href={{ pathname: "/desks/research", query: { question } }}
+                  prefetch={false}
+                  className="rounded hover:underline"
+                >
                   {question}
                 </Link>
               </li>

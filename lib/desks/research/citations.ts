@@ -15,7 +15,8 @@ export interface CitedSource extends Omit<ReadSource, "label"> {
 export const UNVERIFIED = "[unverified]";
 
 const LINK = /!?\[(?<words>[^[\]]{0,300})\]\(\s*<?(?<target>(?:[^\s()<>]|\([^\s()]{0,200}\)){0,2000})[^()\n]{0,300}\)/;
-const LABELS = /[[【]\^?(?<labels>(?:(?:source ?|S)\d{1,3}(?:\.\d{1,3})?|\d{1,2}(?:\.\d{1,2})?(?!\d))(?:[,;\s–-]+S?[\d.]{1,7}){0,30})[\]】]/;
+const LABELS =
+  /[[【]\^?(?<labels>(?:(?:source ?|S)\d{1,3}(?:\.\d{1,3})?|\d{1,2}(?:\.\d{1,2})?(?!\d))(?:[,;\s–-]+S?[\d.]{1,7}){0,30})[\]】]/;
 const ADDRESS = /<?(?<address>(?:https?:\/\/|www\.)(?:[^\s()<>[\]|]|\([^\s()]{0,200}\)){0,2000})(?<![.,;:!?*_"'])>?/;
 const CITATION = new RegExp([LINK, LABELS, ADDRESS].map(({ source }) => source).join("|"), "gi");
 const ONLY_LABELS = new RegExp(`^${LABELS.source}$`, "i");

@@ -104,7 +104,13 @@ export function reportMarkdown({ question, model, reach }: ReportView, findings:
     ...caveatsOf(findings).map((caveat) => `> ${literal(caveat)}`),
     summary,
     markdown,
-    ...section("Follow-up questions", followUps.map((followUp) => `- ${followUp}`)),
-    ...section("Sources", sources.map(({ number, title, url }) => `${number}. ${literal(title)}${url ? ` <${url}>` : ""}`)),
+    ...section(
+      "Follow-up questions",
+      followUps.map((followUp) => `- ${followUp}`),
+    ),
+    ...section(
+      "Sources",
+      sources.map(({ number, title, url }) => `${number}. ${literal(title)}${url ? ` <${url}>` : ""}`),
+    ),
   ].join("\n\n");
 }

@@ -4,6 +4,8 @@ import { correctLesson, MAX_LESSON_CHARS } from "@/lib/floor/lessons";
 
 const correction = z.strictObject({ text: z.string().trim().min(1).max(MAX_LESSON_CHARS) });
 
-export const PUT = route({ body: correction }, ({ param, body }) => correctLesson(param("id"), param("lesson"), body.text));
+export const PUT = route({ body: correction }, ({ param, body }) =>
+  correctLesson(param("id"), param("lesson"), body.text),
+);
 
 export const DELETE = route({}, ({ param }) => correctLesson(param("id"), param("lesson")));
