@@ -8,7 +8,7 @@ export const FAULT_TEXT: Record<Fault, string> = {
   missing_price: "A price is missing, zero or negative.",
   inconsistent: "The high and low do not enclose the open and close.",
   impossible_jump: "The price moved fourfold or more, and no split is reported.",
-  stray_extreme: "The high or low is about twice or half both the open and the close.",
+  stray_extreme: "The high or low is about twice or half both the open and the close; the rest of the bar is used.",
   unreported_split: "The price moved as it would in a split, and none is reported.",
   not_usd: "The prices are not in US dollars.",
 };
@@ -22,8 +22,11 @@ export interface HeldBack {
 
 /** The open is judged apart, since a replay trades on it before the rest of the day is known. */
 export interface Verdict {
-  open?: Fault;
-  close?: Fault;
+  isOpenBelieved: boolean;
+  /** The bar without any stray high or low; absent if its close is not believed. */
+  kept?: Bar;
+  /** Why all or part of it is held back. */
+  fault?: Fault;
 }
 
 const IMPOSSIBLE_MOVE = 4;
@@ -56,6 +59,14 @@ export function intradayFault({ open, high, low, close }: Prices): Fault | undef
   return reach >= STRAY_EXTREME ? "stray_extreme" : undefined;
 }
 
+/** A stray high or low gives way to the nearer of the open and the close, a price that did trade. */
+function withoutStrays(bar: Bar): Bar {
+  const [bottom, top] = [Math.min(bar.open, bar.close), Math.max(bar.open, bar.close)];
+  const high = bar.high / top >= STRAY_EXTREME ? top : bar.high;
+  const low = bottom / bar.low >= STRAY_EXTREME ? bottom : bar.low;
+  return high === bar.high && low === bar.low ? bar : { ...bar, high, low };
+}
+
 /** Judges the first price of `day` against the last bar that was believed. */
 export function overnightFault(last: Bar, day: Day, price: number, splits: Split[]): Fault | undefined {
   const restated = price * splitFactor(splits, last.day, day);
@@ -79,9 +90,10 @@ export function barJudge(splits: Split[]): (bar: Bar) => Verdict {
   let doubted: Bar | undefined;
   let sessionsAtLevel = 0;
 
-  return (bar) => {
-    const broken = malformed(bar);
-    if (broken) return { open: broken, close: broken };
+  return (printed) => {
+    const broken = malformed(printed);
+    if (broken) return { isOpenBelieved: false, fault: broken };
+    const bar = withoutStrays(printed);
 
     const staysAtLevel = doubted !== undefined && !overnightFault(doubted, bar.day, bar.open, splits);
     const hasLasted = staysAtLevel && sessionsAtLevel >= SESSIONS_TO_BELIEVE;
@@ -91,16 +103,17 @@ export function barJudge(splits: Split[]): (bar: Bar) => Verdict {
 
     sessionsAtLevel = staysAtLevel ? sessionsAtLevel + 1 : 1;
     doubted = close ? bar : undefined;
-    if (!close) believed = bar;
-    return { open, close };
+    if (close) return { isOpenBelieved: !open, fault: close };
+    believed = bar;
+    return { isOpenBelieved: !open, kept: bar, fault: bar === printed ? undefined : "stray_extreme" };
   };
 }
 
-/** The bars that the gate keeps from traders and charts. Pass no splits for prices that are already adjusted. */
+/** The bars that the gate keeps from traders and charts, whole or in part. Pass no splits for prices that are already adjusted. */
 export function findBadBars(symbol: string, bars: Bar[], splits: Split[]): HeldBack[] {
   const judge = barJudge(splits);
   return bars.flatMap((bar) => {
-    const fault = judge(bar).close;
+    const { fault } = judge(bar);
     return fault ? [{ symbol, day: bar.day, fault, reason: FAULT_TEXT[fault] }] : [];
   });
 }

@@ -28,7 +28,7 @@ interface Adjusted {
 /** All that a source holds on one symbol, the future included, with bad bars set aside. Only `Reading` looks inside. */
 export class Series {
   readonly listing: Listing;
-  /** Bars whose open is believed, and bars that are believed whole. */
+  /** Bars whose open is believed, and bars whose close is. */
   readonly opens: Bar[] = [];
   readonly closes: Bar[] = [];
   readonly heldBack: HeldBack[] = [];
@@ -56,10 +56,10 @@ export class Series {
 
     const judge = barJudge(this.splits);
     for (const bar of input.bars) {
-      const { open, close: fault } = judge(bar);
-      if (!open) this.opens.push(bar);
+      const { isOpenBelieved, kept, fault } = judge(bar);
+      if (isOpenBelieved) this.opens.push(bar);
       if (fault) this.heldBack.push({ symbol: this.listing.symbol, day: bar.day, fault, reason: FAULT_TEXT[fault] });
-      else if (!input.unfinished?.has(bar.day)) this.closes.push(bar);
+      if (kept && !input.unfinished?.has(bar.day)) this.closes.push(kept);
     }
   }
 

@@ -178,3 +178,13 @@ test("nothing known at an open depends on anything after it", async () => {
   });
   await fc.assert(property, { seed: 1, numRuns: 150 });
 });
+
+test("a misprinted high is left out, and the day keeps its close", async () => {
+  const market = replayOver({ X: { bars: barsFrom("2025-03-03", [1.5, [1.6, 20.98, 1.55, 1.73]]) } })(
+    "2025-03-04 16:00",
+  );
+  expect(accepted(await market.quote("X"))).toMatchObject({ price: usd(1.73), stale: false });
+  expect(accepted(await market.history("X", 1))).toMatchObject([{ open: 1.6, high: 1.73, low: 1.55, close: 1.73 }]);
+  const tape = accepted(await market.tape("X", at("2025-03-04 09:30")));
+  expect(told(tape)).toEqual(["range 1.55-1.73", "print 1.73"]);
+});
