@@ -1,7 +1,8 @@
 import { db } from "@/lib/db/client";
 import { DAY_MS } from "@/lib/domain/calendar";
 import type { Quote, Tape } from "@/lib/domain/market-data";
-import type { Market } from "@/lib/market/market";
+import type { Result } from "@/lib/domain/result";
+import type { Market, MarketRefusal } from "@/lib/market/market";
 import { type FloorRecord, isReplay } from "./floors";
 
 /** A vendor can report a split or a dividend this late and still have it settled. */
@@ -14,6 +15,10 @@ export interface Prices {
   quotes: Map<string, Quote>;
   /** Symbols that an outage kept from being read. */
   delayed: string[];
+}
+
+export function isDelayed(floor: FloorRecord, market: Market, tape: Result<Tape, MarketRefusal>): boolean {
+  return tape.ok ? isReplay(floor) && tape.value.through < market.now : tape.refusal.code === "unavailable";
 }
 
 /** Reads the market before any transaction opens, because a vendor can take minutes. */
@@ -35,9 +40,7 @@ export async function readPrices(floor: FloorRecord, market: Market, accountIds:
       if (tape.ok) prices.tapes.set(symbol, tape.value);
       // Without its tape, a quote could be from after a split that the holding has not had.
       if (tape.ok && quote.ok) prices.quotes.set(symbol, quote.value);
-      if (tape.ok ? isReplay(floor) && tape.value.through < market.now : tape.refusal.code === "unavailable") {
-        prices.delayed.push(symbol);
-      }
+      if (isDelayed(floor, market, tape)) prices.delayed.push(symbol);
     }),
   );
   return prices;

@@ -2,12 +2,15 @@
 import { db } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
 import { addTradingDays, type Day, dayOf, sessionOn, tradingDays } from "@/lib/domain/calendar";
+import type { Market } from "@/lib/market/market";
+import { vendorStatus } from "@/lib/market/status";
+import { VENDOR_SYMBOLS } from "@/lib/market/vendors/source";
 import { writeLog } from "@/lib/traces/log-lines";
-import { readPrices } from "./account-prices";
+import { isDelayed, readPrices } from "./account-prices";
 import { advanceBenchmark } from "./benchmark";
 import { openAccountIds } from "./books";
 import { openRound } from "./cycles";
-import { type FloorRecord, floorNow, lockFloor, marketOf } from "./floors";
+import { asTrader, type FloorRecord, floorNow, lockFloor, marketOf } from "./floors";
 import { everyOf } from "./live-rounds";
 import { settleAccounts } from "./settle";
 import { benchmarkOf, recordValues } from "./valuation";
@@ -40,10 +43,27 @@ function pacedUntil({ settings, rounds }: FloorRecord): Date | null {
 }
 
 async function waitForVendor(floor: FloorRecord, symbols: string[]): Promise<ReplayStep> {
-  const holdReason = `Waiting for the vendor's prices of ${symbols.sort().slice(0, 5).join(", ")}.`;
+  const cause = (await vendorStatus(floor.settings.market))?.problem ?? "";
+  const holdReason = `Waiting for the vendor's prices of ${symbols.sort().slice(0, 5).join(", ")}. ${cause}`.trimEnd();
   const data = { holdReason, nextRoundAt: new Date(Date.now() + VENDOR_RETRY_MS) };
   await db().floor.updateMany({ where: { id: floor.id, status: "running" }, data });
   return "delayed";
+}
+
+/** Of the symbols that the benchmark and a round are known to need, those that the vendor still owes. */
+async function owedSymbols(floor: FloorRecord, market: Market): Promise<string[]> {
+  const { market: spec, symbols } = floor.settings;
+  if (spec.source === "simulated" || spec.source === "dataset") return [];
+  const traders = await db().trader.findMany({ where: { floorId: floor.id, removedAt: null } });
+  // A rule reads the vendor's whole list, where a model asks for the few symbols that it wants.
+  const needed = symbols ?? (traders.some((trader) => asTrader(trader).spec.rule) ? VENDOR_SYMBOLS : []);
+  const benchmark = benchmarkOf(floor)?.holdings.map(({ symbol }) => symbol) ?? ["SPY"];
+  const owed: string[] = [];
+  // One at a time: side by side they would share a scarce plan's calls, and all run out of patience together.
+  for (const symbol of new Set([...benchmark, ...needed])) {
+    if (isDelayed(floor, market, await market.tape(symbol, market.now))) owed.push(symbol);
+  }
+  return owed;
 }
 
 /** One move, in one transaction that happens only if the floor is still as it was read. */
@@ -58,7 +78,8 @@ export async function stepReplay(floor: FloorRecord): Promise<ReplayStep> {
   const market = marketOf(floor, at);
   const accountIds = await openAccountIds(floor.id);
   const prices = await readPrices(floor, market, accountIds);
-  if (prices.delayed.length > 0) return waitForVendor(floor, prices.delayed);
+  const owed = prices.delayed.length > 0 ? prices.delayed : await owedSymbols(floor, market);
+  if (owed.length > 0) return waitForVendor(floor, owed);
   const benchmark =
     (isOpen && benchmarkOf(floor)) || (await advanceBenchmark(benchmarkOf(floor), market, floor.settings.symbols));
   const isLast = !isOpen && addTradingDays(dayOf(at), 1) > (floor.settings.to as Day);

@@ -11,7 +11,7 @@ import { Series } from "../series";
 import { PROFILES } from "../simulated/profiles";
 import { type Source, unknownSymbol } from "../source";
 import { isYoungerThan, sharedAnswer, storedAnswer } from "./answers";
-import { bestRecord, type StoredRecord } from "./records";
+import { bestRecord, recordFrom, type StoredRecord } from "./records";
 import {
   type Caller,
   MINUTE,
@@ -30,7 +30,7 @@ const REPLAY_PATIENCE_MS = 5 * MINUTE;
 /** Just under the five years that Massive's lowest paid plan serves. */
 const HISTORY_DAYS = 1820;
 const MAX_NEWS_SYMBOLS = 3;
-const LISTED = PROFILES.map(({ symbol }) => symbol);
+export const VENDOR_SYMBOLS = PROFILES.map(({ symbol }) => symbol);
 
 type StoredNews = (Omit<NewsItem, "publishedAt"> & { publishedAt: string })[];
 
@@ -56,6 +56,8 @@ export function vendorSource(vendor: Vendor, { now, replay, today, session }: Mo
     ? { clock: () => new Date(), patienceMs: REPLAY_PATIENCE_MS }
     : { clock: () => new Date(now.getTime() + performance.now() - opened), patienceMs: vendor.patienceMs };
   const span = { from: addDays(today, -HISTORY_DAYS), to: replay ? session.day : undefined };
+  // A replay must not see more for what others have stored. Cutting at a new year lets a year of rounds share one cut.
+  const replayFrom = `${Number(span.from.slice(0, 4)) + 1}-01-01`;
   const oneByOne = new PQueue({ concurrency: 1 });
 
   /** A fresh answer, or else the last one. */
@@ -74,7 +76,7 @@ export function vendorSource(vendor: Vendor, { now, replay, today, session }: Mo
 
   async function record(symbol: string, ageMs: number, asker: Caller): Promise<Result<StoredRecord, MarketRefusal>> {
     const found = await bestRecord(vendor, symbol, { ...span, ageMs }, asker);
-    if (found.ok) return found;
+    if (found.ok) return replay ? ok(recordFrom(found.value, replayFrom)) : found;
     return replay && found.refusal.code === "unknown_symbol" ? unknownSymbol(symbol) : forGate(found);
   }
 
@@ -104,9 +106,9 @@ export function vendorSource(vendor: Vendor, { now, replay, today, session }: Mo
   let allowance: ReturnType<Vendor["allowance"]> | undefined;
   return {
     abilities: () => vendor.abilities(replay, { ...caller, patienceMs: replay ? caller.patienceMs : 0 }),
-    symbols: async () => LISTED,
+    symbols: async () => VENDOR_SYMBOLS,
     // A replay must find out which of them had begun to trade.
-    listings: replay ? undefined : async () => LISTED.map(listingOf),
+    listings: replay ? undefined : async () => VENDOR_SYMBOLS.map(listingOf),
     async series(symbol) {
       const found = await record(symbol, QUOTE_AGE_MS, caller);
       return found.ok ? ok(found.value.series) : found;

@@ -229,3 +229,14 @@ test("a download undoes splits from after its last day, and is free the second t
   expect(accepted(await fetchSeries("yahoo", "AAPL", "2025-02-01", "2025-02-09"))).toEqual(want);
   expect(yahoo.requests).toHaveLength(1);
 });
+
+test("a replay's history does not depend on what an earlier replay stored", async () => {
+  yahoo.set("AAPL", { bars: flatBars("2018-01-02", "2025-03-03", 100) });
+  setClock("2025-03-04 08:00");
+  const history = async (time: string) =>
+    accepted(await openMarket(spec, { now: at(time), replay: true }).history("AAPL", 1300));
+  const alone = await history("2025-03-03 09:30");
+  expect(alone[0]!.date).toBe("2021-01-04");
+  expect((await history("2022-03-01 09:30"))[0]!.date).toBe("2018-01-02");
+  expect(await history("2025-03-03 09:30")).toEqual(alone);
+});

@@ -1,0 +1,48 @@
+import { describe, expect, test } from "vitest";
+import { db } from "@/lib/db/client";
+import { advanceFloor } from "@/lib/floor/advance";
+import { floorById } from "@/lib/floor/floors";
+import { floorReport } from "@/lib/floor/reports/report";
+import { flatBars, startFakeMassive } from "../../fakes/massive";
+import { startFakeYahoo } from "../../fakes/yahoo";
+import { useVendors } from "../market/vendors/support";
+import { accepted, aRunningFloor, followRule, playReplay } from "./trading";
+
+const vendors = { yahoo: await startFakeYahoo(), massive: await startFakeMassive() };
+useVendors(vendors.yahoo, vendors.massive);
+
+describe.each(["yahoo", "massive"] as const)("a replay on %s", (source) => {
+  test.each([
+    { story: "the vendor is down", down: "", symbols: ["AAPL"] },
+    { story: "only the benchmark is missing", down: "SPY", symbols: ["AAPL"] },
+    { story: "one of the vendor's own list is missing", down: "AAPL", symbols: undefined },
+  ])("waits on its first day while $story, and ends as if nothing had happened", async ({ down, symbols }) => {
+    const vendor = vendors[source];
+    vendor.set("SPY", {
+      bars: [...flatBars("2025-02-24", "2025-03-03", 500), ...flatBars("2025-03-04", "2025-03-07", 550)],
+    });
+    vendor.set("AAPL", {
+      bars: [...flatBars("2025-02-24", "2025-03-03", 100), ...flatBars("2025-03-04", "2025-03-07", 30)],
+      splits: [{ day: "2025-03-04", from: 1, to: 4 }],
+      dividends: [{ day: "2025-03-05", amount: 0.25 }],
+    });
+    const floor = await aRunningFloor({
+      ...{ market: { source }, from: "2025-03-03", to: "2025-03-05", symbols },
+      ...{ costs: { spreadBps: 0 }, limits: { bannedSymbols: ["SPY"] } },
+      traders: [{ name: "Passive", rule: "equal-weight" }],
+    });
+    vendor.intercept((url) => (url.pathname.includes(down) ? { status: 503, body: "" } : undefined));
+    await advanceFloor(floor.id);
+    expect(await floorById(floor.id)).toMatchObject({ clock: null, holdReason: expect.stringContaining("Waiting") });
+
+    vendor.intercept();
+    await db().vendor.updateMany({ data: { pausedUntil: null } });
+    await db().floor.update({ where: { id: floor.id }, data: { nextRoundAt: null } });
+    await playReplay(floor, followRule);
+    // 100 shares at $100 become 400 at $30, and are paid $0.25 each.
+    expect(accepted(await floorReport(floor.name))).toMatchObject({
+      benchmark: { returnPct: 10 },
+      traders: [{ cash: "100", value: "12100", holdings: [{ symbol: "AAPL", quantity: "400" }] }],
+    });
+  });
+});
