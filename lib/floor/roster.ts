@@ -95,12 +95,13 @@ export async function pauseTrader(traderId: string, reason?: string, resumeAt?: 
   const { floor, trader } = seat.value;
   await db().$transaction(async (tx) => {
     await lockFloor(tx, floor.id);
+    // Before the trader's row, which a change of strategy takes while it holds its cycle.
+    if (!reason) await interruptCycles(tx, { traderId }, "The trader was paused.");
     const { count } = await tx.trader.updateMany({
       where: { id: traderId, ...(reason && { paused: false }) },
       data: { paused: true, pauseReason: reason ?? null, resumeAt: resumeAt ?? null },
     });
-    if (!reason) await interruptCycles(tx, { traderId }, "The trader was paused.");
-    else if (count === 1) {
+    if (reason && count === 1) {
       const about = { floorId: floor.id, traderId, send: !isReplay(floor) };
       await notify(tx, { key: randomUUID(), title: `${trader.name} paused`, message: reason, ...about });
     }

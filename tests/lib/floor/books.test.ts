@@ -8,6 +8,8 @@ import { advanceFloor } from "@/lib/floor/advance";
 import { auditAccount, auditAll } from "@/lib/floor/audit";
 import { briefTrader } from "@/lib/floor/briefing";
 import { cancelOrder } from "@/lib/floor/cancel-order";
+import { pauseTrader } from "@/lib/floor/roster";
+import { changeStrategy } from "@/lib/floor/strategy";
 import { useDatabase } from "../../support/database";
 import { accepted, accountOf, aDataset, aRunningFloor, followRule, openDesks, order, playReplay } from "./trading";
 
@@ -197,4 +199,22 @@ test("each persona's rule trades on the simulated market, and is never refused",
     take: 3,
   });
   expect(cycles.map(({ mode }) => mode)).toEqual(["trade", "rebalance", "trade"]);
+});
+
+test("pausing a trader waits for its change of strategy, and neither is lost to a deadlock", async () => {
+  const floor = await aRunningFloor({ market: { source: "simulated" }, from: "2025-03-03", to: "2025-03-03" });
+  await advanceFloor(floor.id);
+  const desk = (await openDesks(floor))[0]!;
+  const waiting = () =>
+    db().$queryRaw`SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+  let pausing;
+  async function confirm(tx) {
+    await desk.confirm(tx);
+    pausing = pauseTrader(desk.trader.id);
+    await expect.poll(waiting, { timeout: 4000 }).toHaveLength(1);
+  }
+  accepted(await changeStrategy({ ...desk, confirm }, { strategy: "Hold cash." }, { key: "change" }));
+  accepted(await pausing);
+  const trader = await db().trader.findUnique({ where: { id: desk.trader.id } });
+  expect(trader).toMatchObject({ paused: true, strategy: "Hold cash." });
 });
