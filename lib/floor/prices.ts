@@ -60,7 +60,7 @@ function ratesOf({ model, price }: ModelChoice, inputTokens: number, at: Date): 
   if (input === undefined || output === undefined || list.requests_kcount) {
     return refuse(
       "unknown_price",
-      `The price of ${model} is unknown, so it cannot be held to a budget; give it one in dollars per million tokens, such as price: { input: 0.5, output: 2 }, or zeros if it is free.`,
+      `The price of ${model} is unknown, so it cannot be held to a budget; give it an input and an output price in dollars per million tokens, or zeros if it is free.`,
     );
   }
   return ok({
