@@ -24,6 +24,8 @@ export interface RunningCycle {
 
 const MAX_APPRAISAL_CHARS = 4000;
 const MAX_ERROR_CHARS = 500;
+/** It may have chosen to hold, or be unable to call tools at all, and its words do not tell which. */
+const NO_TOOL = "The model called no tool, so it saw no news and could place no order.";
 
 const running = new Set<RunningCycle>();
 
@@ -79,7 +81,11 @@ async function trade(run: Run, claimed: ClaimedCycle): Promise<Ending> {
   }
   const appraisal = plainText(result.value, MAX_APPRAISAL_CHARS);
   run.log("response", appraisal);
-  return { status: "completed", appraisal, flag: await checkAppraisal(run, claimed.desk, appraisal) };
+  const falseClaim = await checkAppraisal(run, claimed.desk, appraisal);
+  if (run.meter.toolCalls > 0) return { status: "completed", appraisal, flag: falseClaim };
+  run.judge({ name: "Use of tools", passed: false, reason: NO_TOOL }, appraisal);
+  run.log("agent", NO_TOOL, true);
+  return { status: "completed", appraisal, flag: falseClaim ?? NO_TOOL, withoutTools: true };
 }
 
 /** A fault of our own fails this cycle and no other. */

@@ -5,7 +5,7 @@ import { isRunningHere } from "@/agents/runtime/workflow";
 import { db } from "@/lib/db/client";
 import type { Worker } from "@/lib/db/generated/client";
 import { endDeskRun } from "@/lib/desks/runs";
-import { endCycle } from "@/lib/floor/cycles";
+import { beginCycleAgain, endCycle } from "@/lib/floor/cycles";
 import { reserves, workerStatus } from "@/lib/floor/workers";
 import { log } from "@/lib/system/log";
 import { closeOpenSpans } from "@/lib/traces/writer";
@@ -50,7 +50,8 @@ async function settle({ id, queue, cycleError: error, deskError }: Stray): Promi
     return;
   }
   await closeOpenSpans([id]);
-  if (error) await endCycle(id, null, { status: "interrupted", error });
+  if (error === UPGRADED) await beginCycleAgain(id, error);
+  else if (error) await endCycle(id, null, { status: "interrupted", error });
   if (deskError) await endDeskRun(id, "failed", deskError);
   await DBOS.cancelWorkflow(id);
 }

@@ -37,6 +37,9 @@ export async function run(file: string, options: OutputOptions): Promise<void> {
     const report = accept(await floorReport(floor.name));
     print(options, report, describe(report));
     await tellOfFailures(floor.id);
+    for (const { name, model, cycles, cyclesWithoutTools: idle } of report.traders) {
+      if (idle > 0 && idle === cycles.completed) tell(`${name} called no tool in any cycle; check that ${model} can.`);
+    }
     if (report.status === "finished") return;
     throw new CommandRefused(`${report.holdReason ?? "The replay was stopped."} Run it again to go on from here.`);
   });

@@ -203,6 +203,7 @@ export function ReliabilityTable({ rows }: { rows: Tally[] }): ReactNode {
           numeric: true,
           cell: (row) => outOf(row.completed, row.completed + row.failed + row.interrupted),
         },
+        { header: "No tool called", numeric: true, cell: (row) => outOf(row.withoutTools, row.completed) },
         { header: "Failed", numeric: true, cell: (row) => count(row.failed) },
         { header: "Interrupted", numeric: true, cell: (row) => count(row.interrupted) },
         { header: "Orders refused", numeric: true, cell: (row) => outOf(row.ordersRefused, row.orders) },

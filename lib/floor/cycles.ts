@@ -1,7 +1,7 @@
 import { db, type Tx } from "@/lib/db/client";
 import type { Cycle, Prisma } from "@/lib/db/generated/client";
 import { cycleDesk, type Desk } from "./desk";
-import { asFloor, asTrader, type FloorRecord, isReplay, modelOf } from "./floors";
+import { asFloor, asTrader, type FloorRecord, isReplay, lockFloor, modelOf } from "./floors";
 
 export interface CycleOutcome {
   status: "completed" | "failed" | "interrupted";
@@ -10,6 +10,8 @@ export interface CycleOutcome {
   error?: string;
   toolCalls?: number;
   badToolCalls?: number;
+  /** A model completed it in words alone. */
+  withoutTools?: boolean;
 }
 
 export interface ClaimedCycle {
@@ -18,16 +20,26 @@ export interface ClaimedCycle {
 }
 
 /** Opens a cycle for each trader that is neither paused nor still in one, and counts them. The floor must be locked. */
-export async function openRound(tx: Tx, floor: FloorRecord, at: Date): Promise<number> {
-  const round = floor.rounds + 1;
+export function openRound(tx: Tx, floor: FloorRecord, at: Date): Promise<number> {
+  return openCycles(tx, floor, { at, round: floor.rounds + 1 });
+}
+
+async function openCycles(
+  tx: Tx,
+  floor: FloorRecord,
+  { at, round, traderId }: Pick<Cycle, "at" | "round"> & { traderId?: string },
+): Promise<number> {
+  // Two reads: Prisma would send two includes side by side down the transaction's one connection.
   const accounts = await tx.account.findMany({
-    where: { archivedAt: null, trader: { floorId: floor.id, paused: false } },
-    select: { id: true, trader: true, tallies: { select: { model: true, completed: true } } },
+    where: { archivedAt: null, traderId, trader: { floorId: floor.id, paused: false } },
+    select: { id: true, trader: true },
     orderBy: { trader: { seat: "asc" } },
   });
+  const allTallies = await tx.tally.findMany({ where: { accountId: { in: accounts.map(({ id }) => id) } } });
   const deadline = isReplay(floor) ? null : new Date(at.getTime() + floor.settings.limits.maxCycleSeconds * 1000);
   const newTallies: Prisma.TallyCreateManyInput[] = [];
-  const cycles = accounts.map(({ id: accountId, trader, tallies }): Prisma.CycleCreateManyInput => {
+  const cycles = accounts.map(({ id: accountId, trader }): Prisma.CycleCreateManyInput => {
+    const tallies = allTallies.filter((tally) => tally.accountId === accountId);
     const model = modelOf(asTrader(trader).spec);
     if (!tallies.some((tally) => tally.model === model)) newTallies.push({ accountId, model });
     // Counting completed cycles means that a failed one is tried again in the same mode.
@@ -47,7 +59,8 @@ export async function openRound(tx: Tx, floor: FloorRecord, at: Date): Promise<n
   if (newTallies.length > 0) await tx.tally.createMany({ data: newTallies });
   // The index that allows a trader one open cycle turns a second into a duplicate.
   const { count } = await tx.cycle.createMany({ data: cycles, skipDuplicates: true });
-  if (count > 0) await tx.floor.updateMany({ where: { id: floor.id }, data: { rounds: round } });
+  if (count > 0 && round > floor.rounds)
+    await tx.floor.updateMany({ where: { id: floor.id }, data: { rounds: round } });
   return count;
 }
 
@@ -71,7 +84,7 @@ export async function claimCycle(
 }
 
 async function finish(tx: Tx, where: Prisma.CycleWhereInput, outcome: CycleOutcome): Promise<number> {
-  const { toolCalls = 0, badToolCalls = 0, ...data } = outcome;
+  const { toolCalls = 0, badToolCalls = 0, withoutTools, ...data } = outcome;
   const ended = await tx.cycle.updateManyAndReturn({
     where,
     data: { ...data, endedAt: new Date() },
@@ -84,6 +97,7 @@ async function finish(tx: Tx, where: Prisma.CycleWhereInput, outcome: CycleOutco
         [outcome.status]: { increment: 1 },
         toolCalls: { increment: toolCalls },
         badToolCalls: { increment: badToolCalls },
+        withoutTools: { increment: withoutTools ? 1 : 0 },
       },
     });
   }
@@ -100,4 +114,14 @@ export async function endCycle(cycleId: string, workerId: string | null, outcome
 
 export function interruptCycles(tx: Tx, where: Prisma.CycleWhereInput, error: string): Promise<number> {
   return finish(tx, { ...where, status: { in: ["running", "paused"] } }, { status: "interrupted", error });
+}
+
+/** Interrupts a running cycle. A replay must skip nobody's day, so there the trader gets a new one at that moment. */
+export async function beginCycleAgain(cycleId: string, error: string): Promise<void> {
+  const { floorId, traderId, round, at } = await db().cycle.findUniqueOrThrow({ where: { id: cycleId } });
+  await db().$transaction(async (tx) => {
+    const floor = await lockFloor(tx, floorId);
+    const ended = await finish(tx, { id: cycleId, status: "running" }, { status: "interrupted", error });
+    if (ended === 1 && isReplay(floor)) await openCycles(tx, floor, { at, round: round + 1, traderId });
+  });
 }

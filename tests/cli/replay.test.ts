@@ -100,5 +100,15 @@ test.skipIf(!hasSharedData)("model traders replay March to June 2025 on real pri
   );
   expect(dated.length).toBeGreaterThan(20);
   expect(dated.filter(({ day, today }) => new Date(day) > new Date(`${today} UTC`))).toEqual([]);
-  expect(await db().cycle.count({ where: { flag: { not: null } } })).toBe(0);
+  expect(await db().cycle.count({ where: { flag: { contains: "ledger" } } })).toBe(0);
+});
+
+test("a model that never calls a tool is not passed off as patient", async () => {
+  fake.script = () => "I will wait for better prices.";
+  const { stdout, stderr } = await replay({ name: "talker", ...SHORT }, "--json");
+  expect(JSON.parse(stdout).traders).toMatchObject([{ cycles: { completed: 3 }, cyclesWithoutTools: 3 }]);
+  expect(stderr).toContain("Ann called no tool in any cycle");
+  expect(stderr).not.toContain("Warning");
+  const flagged = { floor: { name: "talker" }, flag: { contains: "called no tool" } };
+  expect(await db().cycle.count({ where: flagged })).toBe(3);
 });

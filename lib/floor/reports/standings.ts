@@ -49,6 +49,8 @@ export interface TraderReport {
   /** Largest first. */
   holdings: Holding[];
   cycles: { completed: number; failed: number; interrupted: number };
+  /** Of the completed cycles, those in which a model called no tool. */
+  cyclesWithoutTools: number;
   ordersRefused: number;
   badToolCalls: number;
 }
@@ -109,6 +111,7 @@ function reportOn(account: AccountBooks, modelCost: bigint): TraderReport {
       weightPct: value > 0n ? toPct(Number(position.value) / Number(value)) : 0,
     })),
     cycles: { completed: total("completed"), failed: total("failed"), interrupted: total("interrupted") },
+    cyclesWithoutTools: total("withoutTools"),
     ordersRefused: total("ordersRefused"),
     badToolCalls: total("badToolCalls"),
   };

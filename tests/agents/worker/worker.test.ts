@@ -52,21 +52,25 @@ test("a workflow started through the client moves to the next worker, and repeat
   expect(taken).toEqual(["first", "second", "second"]);
 });
 
-test("a cycle begun by another version is closed as interrupted, and the replay goes on", async () => {
+test("a cycle begun by another version is closed as interrupted, and a replay takes that day again", async () => {
   fake.script = () => ({ hang: true });
   const old = await startWorker();
-  const floor = await aFloor({ to: "2025-03-04" });
+  const floor = await aFloor({ to: "2025-03-04", traders: [modelTrader("Ann"), modelTrader("Bob")] });
   await startFloor(floor.name);
-  await eventually(() => fake.requests.length).toBe(1);
+  await eventually(() => fake.requests.length).toBe(2);
+  await stopFloor(floor.name);
   await old.stop();
   await pool().query("UPDATE dbos.workflow_status SET application_version = 'older'");
   fake.script = standardCycle;
   await aWorker();
   await play(floor);
-  expect(await cyclesOf(floor)).toMatchObject([
-    { status: "interrupted", error: expect.stringContaining("upgraded") },
-    { status: "completed" },
-  ]);
+  const [monday, tuesday] = [new Date("2025-03-03T14:30Z"), new Date("2025-03-04T14:30Z")];
+  const ofEach = [
+    { at: monday, mode: "trade", status: "interrupted", error: expect.stringContaining("upgraded") },
+    { at: monday, mode: "trade", status: "completed" },
+    { at: tuesday, mode: "rebalance", status: "completed" },
+  ];
+  expect(await cyclesOf(floor)).toMatchObject(ofEach.flatMap((cycle) => [cycle, cycle]));
 });
 
 test("a floor whose model hangs holds up no other", async () => {

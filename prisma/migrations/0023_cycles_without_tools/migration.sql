@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Tally" ADD COLUMN     "withoutTools" INTEGER NOT NULL DEFAULT 0;
