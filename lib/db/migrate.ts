@@ -30,7 +30,10 @@ export async function applyMigrations(client: pg.Client, folder: string, names: 
       `The database was set up by a newer Trading Floor or by another program (migration ${unknown}): upgrade, or use another database.`,
     );
   }
-  for (const name of names.filter((name) => !applied.includes(name))) {
+  const pending = names.filter((name) => !applied.includes(name));
+  // The analyst's views would forbid changes to the columns under them. Its next query makes them again.
+  if (pending.length > 0) await client.query("DROP SCHEMA IF EXISTS floor_analyst CASCADE");
+  for (const name of pending) {
     const sql = await readFile(join(folder, name, "migration.sql"), "utf8");
     await client.query(sql);
     await client.query(

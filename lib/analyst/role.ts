@@ -1,0 +1,85 @@
+import { createHash, createHmac, pbkdf2Sync, randomBytes } from "node:crypto";
+import pg from "pg";
+import { ok, type Result, refuse } from "@/lib/domain/result";
+import { createViews, SCHEMA } from "./views";
+
+const SCRAM_ITERATIONS = 4096;
+const MAX_TEMP_FILES = "256MB";
+
+interface Standing {
+  database: string;
+  role: string;
+  exists: boolean;
+  isSuperuser: boolean;
+  mayCreateRoles: boolean;
+  installed: string | null;
+}
+
+/** Roles belong to the whole server, so each database and user gets one of its own. */
+async function standingOf(owner: pg.Client): Promise<Standing> {
+  const found = await owner.query(
+    `SELECT current_database() AS database, role, to_regrole(role) IS NOT NULL AS exists,
+       rolsuper AS "isSuperuser", rolsuper OR rolcreaterole AS "mayCreateRoles",
+       obj_description(to_regnamespace($1::text), 'pg_namespace') AS installed
+     FROM pg_roles, sha256(convert_to(current_database() || '/' || current_user, 'UTF8')) AS hash,
+       concat($1::text, '_', left(encode(hash, 'hex'), 12)) AS role
+     WHERE rolname = current_user`,
+    [SCHEMA],
+  );
+  return found.rows[0];
+}
+
+/** The views hold no data. A migration drops them, and the next query finds them missing or outdated and makes them. */
+async function install(owner: pg.Client, { database, role, exists, isSuperuser, installed }: Standing): Promise<void> {
+  const script = `
+    DROP SCHEMA IF EXISTS ${SCHEMA} CASCADE; CREATE SCHEMA ${SCHEMA}; ${createViews()}
+    GRANT CONNECT, TEMPORARY ON DATABASE ${owner.escapeIdentifier(database)} TO ${role};
+    GRANT USAGE ON SCHEMA ${SCHEMA} TO ${role}; GRANT SELECT ON ALL TABLES IN SCHEMA ${SCHEMA} TO ${role};
+    ${isSuperuser ? `ALTER ROLE ${role} SET temp_file_limit = '${MAX_TEMP_FILES}';` : ""}`;
+  const version = createHash("sha256").update(script).digest("hex");
+  if (exists && installed === version) return;
+  const creation = exists ? "" : `CREATE ROLE ${role} NOINHERIT;`;
+  await owner.query(`${creation} ${script} COMMENT ON SCHEMA ${SCHEMA} IS '${version}'`);
+}
+
+/** What Postgres stores for a password. Sending this keeps the password itself out of a server's statement log. */
+function verifierOf(password: string): string {
+  const salt = randomBytes(16);
+  const salted = pbkdf2Sync(password, salt, SCRAM_ITERATIONS, 32, "sha256");
+  const keyFor = (side: string): Buffer => createHmac("sha256", salted).update(`${side} Key`).digest();
+  const stored = createHash("sha256").update(keyFor("Client")).digest("base64");
+  return `SCRAM-SHA-256$${SCRAM_ITERATIONS}:${salt.toString("base64")}$${stored}:${keyFor("Server").toString("base64")}`;
+}
+
+/**
+ * A session that has logged in as the analyst's role, so there is no other role for it to return to. Its password is
+ * made for this one login and kept nowhere. The caller must be the only one doing this on the database.
+ */
+export async function logInAsAnalyst(owner: pg.Client, ownerUrl: string): Promise<Result<pg.Client, "unavailable">> {
+  const standing = await standingOf(owner);
+  const { role, database } = standing;
+  if (!standing.mayCreateRoles) {
+    return refuse(
+      "unavailable",
+      "SQL runs only under a read-only role of its own, and the user in DATABASE_URL may not create roles: give it CREATEROLE.",
+    );
+  }
+  await install(owner, standing);
+  const password = randomBytes(24).toString("hex");
+  const url = new URL(ownerUrl);
+  url.pathname = `/${encodeURI(database)}`;
+  url.searchParams.set("user", role);
+  url.searchParams.set("password", password);
+  const analyst = new pg.Client({ connectionString: url.href, connectionTimeoutMillis: 10_000 });
+  analyst.on("error", () => {}); // The query in flight rejects with the same error.
+  await owner.query(`ALTER ROLE ${role} LOGIN PASSWORD '${verifierOf(password)}'`);
+  try {
+    await analyst.connect();
+    return ok(analyst);
+  } catch (error) {
+    const cause = (error as Error).message;
+    return refuse("unavailable", `Postgres turned the role ${role} away (${cause}): let it log in with a password.`);
+  } finally {
+    await owner.query(`ALTER ROLE ${role} NOLOGIN PASSWORD NULL`);
+  }
+}
