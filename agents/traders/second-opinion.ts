@@ -1,7 +1,6 @@
+import { defineDesk } from "@/agents/desks/desk";
 import { runAgent } from "@/agents/runtime/agent";
-import { Run } from "@/agents/runtime/run";
 import type { AgentTool } from "@/agents/runtime/tools";
-import { defineWorkflow } from "@/agents/runtime/workflow";
 import { accountsServer } from "@/agents/tools/accounts";
 import { connect } from "@/agents/tools/connect";
 import { marketServer } from "@/agents/tools/market";
@@ -9,16 +8,15 @@ import { pushServer } from "@/agents/tools/push";
 import type { ToolServer } from "@/agents/tools/tool";
 import { db } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
-import type { ModelChoice } from "@/lib/domain/floor-spec";
+import type { CycleMode } from "@/lib/db/generated/enums";
+import { limitsSchema } from "@/lib/domain/floor-spec";
 import { invariant } from "@/lib/domain/result";
 import { isBlind, traderMarket } from "@/lib/floor/blind";
 import { blindBroker } from "@/lib/floor/blind-broker";
 import { type Opening, readOpening } from "@/lib/floor/cycle-opening";
 import { asFloor, asTrader, isReplay, type Seat } from "@/lib/floor/floors";
-import { opinionPayer } from "@/lib/floor/opinions";
 import { type Decision, scratchBroker } from "@/lib/floor/scratch-broker";
 import { plainText } from "@/lib/system/plain-text";
-import { flushTraces } from "@/lib/traces/writer";
 import { RESEARCH_DESCRIPTION, traderInstructions, traderTask } from "./prompts";
 import { runLimitsOf } from "./trader";
 
@@ -67,45 +65,32 @@ async function scratchTools(seat: Seat, opening: Opening, decisions: Decision[])
     }));
 }
 
-/** Its workflow id is the id of its Opinion row. */
-export const opinionWorkflow = defineWorkflow("opinion", async (steps): Promise<void> => {
-  const id = steps.workflowId;
-  const { cycleId, choice, createdAt } = await steps.persist(() => db().opinion.findUniqueOrThrow({ where: { id } }));
-  const cycle = await steps.persist(() =>
-    db().cycle.findUniqueOrThrow({ where: { id: cycleId }, include: { floor: true, trader: true } }),
-  );
+async function placeOf(cycleId: string): Promise<{ seat: Seat; opening: Opening; mode: CycleMode }> {
+  const cycle = await db().cycle.findUniqueOrThrow({ where: { id: cycleId }, include: { floor: true, trader: true } });
   const seat = { floor: asFloor(cycle.floor), trader: asTrader(cycle.trader), accountId: cycle.accountId };
-  const opening = await steps.persist(() => readOpening(cycleId, seat.floor.settings.costs));
+  const opening = await readOpening(cycleId, seat.floor.settings.costs);
   invariant(opening, "a second opinion is asked only of a cycle with an opening");
+  return { seat, opening, mode: cycle.mode };
+}
 
-  const limits = runLimitsOf(seat.floor.settings.limits);
-  const run = Run.start(steps, {
-    traceId: id,
-    name: "Second opinion",
-    startedAt: createdAt,
-    payers: [opinionPayer(id)],
-    urgent: true,
-    limits,
-  });
-  const decisions: Decision[] = [];
-  const tools = await run.persist(async () => [
-    await recordedResearch(cycleId),
-    ...(await scratchTools(seat, opening, decisions)),
-  ]);
-  const { name } = seat.trader;
-  const agent = {
-    name,
-    instructions: traderInstructions(name, opening.briefing),
-    model: choice as unknown as ModelChoice,
-    tools,
-  };
-  const result = await runAgent(run, agent, traderTask(cycle.mode, opening.briefing));
+export const opinionWorkflow = defineDesk<{ cycleId: string }>(
+  "opinion",
+  { name: "Second opinion", limits: runLimitsOf(limitsSchema.parse({})) },
+  async (run, { id, model, input: { cycleId } }) => {
+    const { seat, opening, mode } = await run.persist(() => placeOf(cycleId));
+    run.meter.limits = runLimitsOf(seat.floor.settings.limits);
+    const decisions: Decision[] = [];
+    const tools = await run.persist(async () => [
+      await recordedResearch(cycleId),
+      ...(await scratchTools(seat, opening, decisions)),
+    ]);
+    const { name } = seat.trader;
+    const agent = { name, instructions: traderInstructions(name, opening.briefing), model, tools };
+    const result = await runAgent(run, agent, traderTask(mode, opening.briefing));
 
-  const ending = result.ok
-    ? { appraisal: plainText(result.value, MAX_APPRAISAL_CHARS) }
-    : { error: result.refusal.message };
-  run.end({ output: ending.appraisal, error: ending.error });
-  await steps.persist(flushTraces);
-  const data = { ...ending, decisions: decisions as unknown as Prisma.InputJsonArray, endedAt: new Date() };
-  await steps.persist(() => db().opinion.update({ where: { id }, data }));
-});
+    const appraisal = result.ok ? plainText(result.value, MAX_APPRAISAL_CHARS) : null;
+    const data = { appraisal, decisions: decisions as unknown as Prisma.InputJsonArray };
+    await run.persist(() => db().opinion.update({ where: { id }, data }));
+    return result;
+  },
+);

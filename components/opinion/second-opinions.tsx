@@ -10,20 +10,21 @@ import { StatusBadge } from "@/components/trader/status-badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
-import type { OpinionView } from "@/lib/floor/opinions";
+import type { OpinionView } from "@/lib/desks/opinions";
 
 const REFRESH_MS = 1000;
 
-type Side = Omit<OpinionView, "id">;
+type Side = Pick<OpinionView, "model" | "status" | "decisions" | "appraisal" | "error" | "costUsd">;
 
 function Decisions({ side, label, trace }: { side: Side; label: string; trace?: string }): ReactNode {
-  const { model, running, decisions, appraisal, error } = side;
+  const { model, decisions, appraisal, error } = side;
+  const running = side.status === "running";
   return (
     <article aria-label={`${label}: ${model}`} className="flex min-w-0 flex-col gap-3 bg-surface p-4">
       <header className="flex min-h-7 flex-wrap items-center gap-x-3">
         <h3 className="wrap-anywhere font-medium font-mono text-xs">{model}</h3>
         <span className="mr-auto text-muted text-xs">
-          {label}, {cost(Number(side.cost) / 1e6)}
+          {label}, {cost(side.costUsd)}
         </span>
         {running && <StatusBadge status="running" />}
         {trace && (
@@ -62,7 +63,7 @@ interface SecondOpinionsProps {
 
 export function SecondOpinions({ cycleId, original, opinions, traceId, models }: SecondOpinionsProps): ReactNode {
   const router = useRouter();
-  const isWaiting = opinions.some((opinion) => opinion.running);
+  const isWaiting = opinions.some((opinion) => opinion.status === "running");
   useEffect(() => {
     const timer = isWaiting ? setInterval(() => router.refresh(), REFRESH_MS) : undefined;
     return () => clearInterval(timer);

@@ -7,9 +7,8 @@ import { TraceView } from "@/components/trace/trace-view";
 import { CycleSummary } from "@/components/trader/cycle-summary";
 import { OrdersTable } from "@/components/trader/tables";
 import { Card, CardHeader } from "@/components/ui/card";
-import type { Usd } from "@/lib/domain/money";
+import { canAskAgain, opinionsOn } from "@/lib/desks/opinions";
 import { aliasesIn } from "@/lib/floor/blind";
-import { canAskAgain, opinionsOn } from "@/lib/floor/opinions";
 import { suggestedModels } from "@/lib/floor/reports/admin-view";
 import { type CycleView, cycleView } from "@/lib/floor/reports/cycle-view";
 import { readTrace } from "@/lib/traces/read";
@@ -37,9 +36,9 @@ export default async function Cycle(props: PageProps<"id">): Promise<ReactNode> 
   const chosen = opinions.find(({ id }) => id === opinion);
   const trace = chosen ? await readTrace(chosen.id, span) : own;
   const original = {
-    ...{ model: cycle.model, running: false, appraisal: cycle.appraisal, error: cycle.error },
+    ...{ model: cycle.model, status: "completed" as const, appraisal: cycle.appraisal, error: cycle.error },
     decisions: cycle.orders.map(({ status, outcome: text, rationale }) => ({ status, text, rationale })),
-    cost: BigInt(own.rows[0]?.cost ?? 0) as Usd,
+    costUsd: `${(own.rows[0]?.cost ?? 0) / 1e6}`,
   };
   const notes = Object.fromEntries([...cycle.orders, ...cycle.fills].map(({ spanId, text }) => [spanId, text]));
   return (
@@ -52,7 +51,7 @@ export default async function Cycle(props: PageProps<"id">): Promise<ReactNode> 
       <TraceView
         key={trace.id}
         trace={trace}
-        running={chosen?.running ?? (cycle.status === "running" || cycle.status === "paused")}
+        running={["running", "paused"].includes((chosen ?? cycle).status)}
         notes={chosen ? undefined : notes}
       />
       {cycle.orders.length > 0 && (

@@ -13,12 +13,8 @@ CREATE TABLE "CycleOpening" (
 CREATE TABLE "Opinion" (
     "id" TEXT NOT NULL,
     "cycleId" TEXT NOT NULL,
-    "choice" JSONB NOT NULL,
     "decisions" JSONB NOT NULL DEFAULT '[]',
     "appraisal" TEXT,
-    "error" TEXT,
-    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    "endedAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Opinion_pkey" PRIMARY KEY ("id")
 );

@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
-import { startWorkflow } from "@/agents/worker/client";
 import { db } from "@/lib/db/client";
+import { opinionSchema, opinionsOn, requestOpinion } from "@/lib/desks/opinions";
 import { anonymous } from "@/lib/domain/anonymous-text";
 import { tradingDays } from "@/lib/domain/calendar";
 import { trainingNote } from "@/lib/domain/training-data";
-import { opinionSchema, opinionsOn, requestOpinion } from "@/lib/floor/opinions";
 import { callTool, inTurn, type Script } from "../../fakes/models";
 import { accepted, accountOf, aDataset } from "../../lib/floor/trading";
 import { useDatabase } from "../../support/database";
@@ -198,11 +197,8 @@ test.each([false, true])(
       requests: [],
       script: inTurn(research, sell(held, { quantity: 0.5 }), sell(held, { quantity: 0.5 }), "Halved."),
     });
-    const { id } = accepted(
-      await requestOpinion(cycle.id, opinionSchema.parse({ ...FREE_MODEL, model: "local/other" })),
-    );
-    await startWorkflow("opinion", id);
-    await eventually(async () => (await opinionsOn(cycle.id))[0].running).toBe(false);
+    accepted(await requestOpinion(cycle.id, opinionSchema.parse({ ...FREE_MODEL, model: "local/other" })));
+    await eventually(async () => (await opinionsOn(cycle.id))[0].status).toBe("completed");
 
     const { system, prompt, results, body } = fake.requests[1];
     expect({ system, prompt, results, tools: body.tools }).toEqual({
