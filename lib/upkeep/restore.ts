@@ -21,6 +21,8 @@ const COME_TO_REST = `
   DROP SCHEMA IF EXISTS dbos CASCADE;
   UPDATE "Floor" SET status = 'stopped', "resumeAt" = NULL, "holdReason" = NULL
     WHERE status = 'running' OR "resumeAt" IS NOT NULL;
+  UPDATE "Experiment" SET status = 'stopped', "resumeAt" = NULL, "holdReason" = NULL
+    WHERE status = 'running' OR "resumeAt" IS NOT NULL;
   UPDATE "DeskRun" SET status = 'failed', "endedAt" = now(), error = 'It was under way when the backup was made.'
     WHERE status = 'running';
   WITH ended AS (
