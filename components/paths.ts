@@ -13,3 +13,7 @@ export function cyclePath(id: string, spanId?: string | null): string {
 export function adminPath(floorName: string, traderId?: string): string {
   return `/admin?floor=${encodeURIComponent(floorName)}${traderId ? `#trader-${traderId}` : ""}`;
 }
+
+export function rulePath(ref: string): string {
+  return `/admin/rules?rule=${encodeURIComponent(ref)}`;
+}

@@ -7,6 +7,7 @@ import { type ExperimentRecord, findExperiment, openOrUpdateExperiment } from "@
 import { checkExperiment, planOf } from "@/lib/experiments/plan";
 import { type ExperimentReport, experimentReport, progressOf } from "@/lib/experiments/report";
 import { experimentSchema } from "@/lib/experiments/spec";
+import { saveRuleFiles } from "@/lib/floor/rules/files";
 import { readSettingsFile } from "@/lib/system/settings-file";
 import {
   accept,
@@ -28,8 +29,9 @@ interface ExperimentOptions extends OutputOptions {
 const POLL_MS = 250;
 
 export async function run(file: string, options: ExperimentOptions): Promise<void> {
-  const spec = accept(await readSettingsFile(file, experimentSchema));
+  const written = accept(await readSettingsFile(file, experimentSchema));
   await withDatabase(async () => {
+    const spec = { ...written, baselines: [...new Set(accept(await saveRuleFiles(written.baselines, file)))] };
     if (options.estimate) {
       const plan = await planOf(accept(await checkExperiment(spec)));
       return print(options, { ...plan, settings: spec }, `${plan.summary}\n${plan.reach}`);

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Bell, Database, KeyRound, Plus, Wallet } from "lucide-react";
+import { Bell, Code, Database, KeyRound, Plus, Wallet } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
@@ -13,6 +13,7 @@ const PAGES = [
   { href: "/admin/keys", label: "Keys", Icon: KeyRound },
   { href: "/admin/notifications", label: "Notifications", Icon: Bell },
   { href: "/admin/data", label: "Data", Icon: Database },
+  { href: "/admin/rules", label: "Rules", Icon: Code },
 ];
 
 export function Item({

@@ -2,10 +2,14 @@
 
 import { type ChangeEvent, type ReactNode, useId, useState } from "react";
 import { Checkbox, Field, Select, Textarea } from "@/components/ui/field";
+import { useFetched } from "@/components/use-fetched";
 import type { ModelChoice, RuleId, TraderSpec } from "@/lib/domain/floor-spec";
 import { PERSONAS } from "@/lib/domain/personas";
+import { readRuleRef } from "@/lib/domain/rule-name";
 import { RULES } from "@/lib/domain/rules";
+import type { ListedRule } from "@/lib/floor/rules/store";
 import { Cleared, Fields, More, NumberField, OptionalGroup, TextField } from "./form";
+import { SavedRuleFields } from "./rules/saved-rule-fields";
 
 interface ModelFieldsProps {
   prefix: string;
@@ -153,7 +157,11 @@ function Abilities({ prefix = "", spec }: TraderFieldsProps): ReactNode {
 export function TraderFields(props: TraderFieldsProps & { expanded?: boolean }): ReactNode {
   const { prefix = "", spec, models, replay, expanded } = props;
   const [follows, setFollows] = useState<string>(spec.rule ?? (spec.strategy ? "own" : (spec.persona ?? "own")));
-  const rule = RULES[follows as RuleId];
+  const saved = useFetched<ListedRule[]>("/api/rules").value ?? [];
+  // The trader's own is on offer before the list arrives.
+  const refs = [...new Set([spec.rule ?? "", ...saved.map(({ ref }) => ref)])].filter(readRuleRef);
+  const builtIn = RULES[follows as RuleId];
+  const rule = builtIn !== undefined || refs.includes(follows);
   const isPersona = follows in PERSONAS;
   return (
     <>
@@ -171,6 +179,9 @@ export function TraderFields(props: TraderFieldsProps & { expanded?: boolean }):
               {Object.keys(RULES).map((id) => (
                 <option key={id} value={id}>{`Rule: ${id.replace("-", " ")}`}</option>
               ))}
+              {refs.map((ref) => (
+                <option key={ref} value={ref}>{`Your rule: ${ref}`}</option>
+              ))}
             </optgroup>
           </Select>
         </Field>
@@ -185,7 +196,15 @@ export function TraderFields(props: TraderFieldsProps & { expanded?: boolean }):
       ) : (
         <Cleared name={`${prefix}strategy`} />
       )}
-      {rule && <p className="text-muted text-xs">{rule.description}</p>}
+      {builtIn && <p className="text-muted text-xs">{builtIn.description}</p>}
+      {refs.includes(follows) && (
+        <SavedRuleFields
+          key={follows}
+          prefix={prefix}
+          rule={follows}
+          params={{ ...saved.find(({ ref }) => ref === follows)?.params, ...(follows === spec.rule && spec.params) }}
+        />
+      )}
       {rule && ["model", "price"].map((key) => <Cleared key={key} name={prefix + key} />)}
       <More label={replay ? "Price and caps" : "Price, caps and approvals"} open={expanded}>
         {!rule && <PriceFields prefix={prefix} choice={spec} />}

@@ -6,6 +6,7 @@ import { counted } from "@/lib/domain/spelling";
 import { overallDailyCap } from "@/lib/floor/budget";
 import { about, estimateCycle, roundsOf } from "@/lib/floor/estimate";
 import { costOf } from "@/lib/floor/prices";
+import { checkRulesOf } from "@/lib/floor/rules/store";
 import { settingsFor } from "@/lib/floor/setup";
 import { findProvider, splitModel } from "@/lib/system/providers";
 import { designOf, isTooSmall, reachOf } from "./design";
@@ -41,6 +42,8 @@ function checkModel(choice: ModelChoice): Result<unknown> {
 
 /** Refuses what would only stop halfway. It gives the settings with the market pinned, so all runs see the same data. */
 export async function checkExperiment(spec: ExperimentSpec): Promise<Result<ExperimentSpec>> {
+  const rules = await checkRulesOf(spec.baselines.map((rule) => ({ rule })));
+  if (!rules.ok) return rules;
   let pinned = spec;
   for (const period of periodsOf(spec)) {
     const settings = await settingsFor(floorFor(pinned, period));

@@ -1,18 +1,18 @@
 // One schema describes an experiment for the file, the form and the API.
 import { z } from "zod";
 import { tradingDays } from "@/lib/domain/calendar";
-import { choiceField, countField, dayField, modelField, numberField, slugField } from "@/lib/domain/fields";
+import { countField, dayField, modelField, numberField, slugField } from "@/lib/domain/fields";
 import {
   MAX_STRATEGY_CHARS,
   type MarketSpec,
   PERSONA_IDS,
   priceSchema,
-  RULE_IDS,
   settingsSchema,
   strategyField,
 } from "@/lib/domain/floor-spec";
 import { parseWith } from "@/lib/domain/parse";
 import { PERSONAS } from "@/lib/domain/personas";
+import { ruleField } from "@/lib/domain/rule-name";
 import { bareName, counted, listed, quoted } from "@/lib/domain/spelling";
 import { armsOf, periodsOf, runCountOf } from "./matrix";
 
@@ -90,7 +90,7 @@ const fields = z.strictObject({
   models: listOf(orJust("model", z.strictObject({ ...modelChoice, trainedUntil: dayField.optional() }))).prefault([]),
   personas: listOf(orJust("name", personaSchema)).prefault([...PERSONA_IDS]),
   prompts: listOf(orJust("name", z.strictObject({ name: label, text: strategyField.optional() }))).prefault(["plain"]),
-  baselines: listOf(choiceField(RULE_IDS)).prefault(["equal-weight"]),
+  baselines: listOf(ruleField).prefault(["equal-weight"]),
   periods: periodsField.prefault(1),
   repeats: countField(1, MAX_REPEATS).default(1),
   budget: experimentBudgetSchema.prefault({}),

@@ -1,6 +1,6 @@
 // A person's changes are JSON merge patches: what a patch leaves out stays, so changing one cap never lifts another.
 import { z } from "zod";
-import { floorSchema, type ModelChoice, traderSchema } from "@/lib/domain/floor-spec";
+import { floorSchema, type ModelChoice, type TraderSpec, traderSchema } from "@/lib/domain/floor-spec";
 import { parseWith } from "@/lib/domain/parse";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { listed, quoted } from "@/lib/domain/spelling";
@@ -49,6 +49,9 @@ export async function editFloor(name: string, patch: Patch): Promise<Result<null
 export async function editTrader(traderId: string, patch: Patch): Promise<Result<null>> {
   const seat = await findSeat(traderId);
   if (!seat.ok) return seat;
-  const spec = parseWith(traderSchema, merged(priceKept(seat.value.trader.spec, patch), patch));
+  const current = seat.value.trader.spec;
+  // Parameters go with their rule.
+  const params = patch.rule === undefined || patch.rule === current.rule ? current.params : undefined;
+  const spec = parseWith(traderSchema, merged(priceKept({ ...current, params } as TraderSpec, patch), patch));
   return spec.ok ? updateTrader(traderId, spec.value) : spec;
 }

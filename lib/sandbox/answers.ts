@@ -6,6 +6,7 @@ import type { Weights } from "@/lib/domain/rule-view";
 import { quoted } from "@/lib/domain/spelling";
 import type { Params } from "./reads";
 
+const PARAM_NAME = /^[A-Za-z]\w{0,59}$/;
 /** Sixty weights of 1/60 add up to a little more than 1. */
 const ROUNDING = 1e-9;
 
@@ -42,7 +43,10 @@ export function readWeights(answer: unknown, symbols: string[]): Result<Weights 
 
 export function readParams(answer: unknown): Result<Params> {
   const entries = wordedSchema.parse(answer);
-  const isGood = Array.isArray(entries) && entries.every(([, value]) => typeof value === "number");
+  const isGood =
+    Array.isArray(entries) && entries.every(([name, value]) => PARAM_NAME.test(name) && typeof value === "number");
   if (isGood && entries.length <= MAX_PARAMS) return ok(Object.fromEntries(entries) as Params);
-  return nonsense(`exports params that are not up to ${MAX_PARAMS} named numbers; write them as { days: 50 }.`);
+  return nonsense(
+    `exports params that are not up to ${MAX_PARAMS} numbers with plain names; write them as { days: 50 }.`,
+  );
 }

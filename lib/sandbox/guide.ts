@@ -13,3 +13,7 @@ It imports nothing else, and uses these globals:
 - makeView({ closes: { AAA: [oldest, ..., newest] }, prices?, indicators?, fundamentals?, listings?, holdings?: { AAA: 0.3 }, params?, round?, date? }).
   The optional groups are by symbol, except params. A price defaults to the newest close, indicators are worked out from the closes, and holdings are weights of $10,000.
 decide throws if it returns weights that a floor would refuse.`;
+
+export function exampleRule(): string {
+  return readFileSync(packagePath("examples/moving-average.js"), "utf8");
+}

@@ -1,0 +1,43 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { More } from "@/components/admin/form";
+import { RuleEditor } from "@/components/admin/rules/rule-editor";
+import { RuleTable } from "@/components/admin/rules/rule-table";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { findRule, listRules } from "@/lib/floor/rules/store";
+import { listDatasets } from "@/lib/market/import/datasets";
+import { exampleRule, ruleTypes } from "@/lib/sandbox/guide";
+
+export const metadata: Metadata = { title: "Rules" };
+
+export default async function RulesPage({
+  searchParams,
+}: {
+  searchParams: Promise<{ rule?: string | string[] }>;
+}): Promise<ReactNode> {
+  const { rule: ref } = await searchParams;
+  const [found, rules, datasets] = await Promise.all([
+    ref === undefined ? undefined : findRule(String(ref)),
+    listRules(),
+    listDatasets(),
+  ]);
+  const { name, code } = found?.ok ? found.value : { name: "my-rule", code: exampleRule() };
+  return (
+    <>
+      <PageHeader title="Rules" description="Your own code as a trader. It runs in a sandbox, and costs nothing." />
+      {found?.ok === false && <Notice tone="warn">{found.refusal.message}</Notice>}
+      <RuleEditor
+        key={String(ref)}
+        name={name}
+        code={code}
+        datasets={datasets.map(({ name, from, to }) => ({ name, from, to }))}
+      >
+        <More label="What a rule sees">
+          <pre className="wrap-anywhere whitespace-pre-wrap font-mono text-soft text-xs">{ruleTypes()}</pre>
+        </More>
+      </RuleEditor>
+      {rules.length > 0 && <RuleTable rules={rules} />}
+    </>
+  );
+}

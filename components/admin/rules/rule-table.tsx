@@ -1,0 +1,47 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { dateTime } from "@/components/format";
+import { rulePath } from "@/components/paths";
+import { Card, CardHeader } from "@/components/ui/card";
+import { type Column, Table } from "@/components/ui/table";
+import type { ListedRule } from "@/lib/floor/rules/store";
+
+const COLUMNS: Column<ListedRule>[] = [
+  {
+    header: "Rule",
+    cell: ({ ref }) => (
+      <Link href={rulePath(ref)} prefetch={false} className="font-medium hover:underline">
+        {ref}
+      </Link>
+    ),
+  },
+  {
+    header: "Parameters",
+    prose: true,
+    cell: ({ params }) =>
+      Object.entries(params)
+        .map(([name, value]) => `${name} ${value}`)
+        .join(", ") || "None",
+  },
+  { header: "Saved", cell: ({ createdAt }) => dateTime(createdAt) },
+  {
+    header: "File",
+    cell: ({ ref }) => (
+      <a href={`/api/rules/${encodeURIComponent(ref)}`} aria-label={`Download ${ref}`} className="underline">
+        Download
+      </a>
+    ),
+  },
+];
+
+export function RuleTable({ rules }: { rules: ListedRule[] }): ReactNode {
+  return (
+    <Card>
+      <CardHeader
+        title="Saved rules"
+        description="Every version is kept. A trader stays on the one that it was given."
+      />
+      <Table label="Saved rules" columns={COLUMNS} rows={rules} rowKey={({ ref }) => ref} />
+    </Card>
+  );
+}
