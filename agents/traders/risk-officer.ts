@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { runStructured } from "@/agents/runtime/agent";
+import { AgentFailed } from "@/agents/runtime/conversation";
+import { isLasting } from "@/agents/runtime/models/outcome";
 import type { Run, Verdict } from "@/agents/runtime/run";
 import type { AgentTool, ToolArguments, ToolResult } from "@/agents/runtime/tools";
 import { orderArguments, orderIn, replyToOrder } from "@/agents/tools/accounts";
@@ -16,6 +18,7 @@ import { RISK_OFFICER_INSTRUCTIONS, reviewTask } from "./prompts";
 import { suspendIfEnded } from "./toolbox";
 
 type Officer = NonNullable<FloorSettings["riskOfficer"]>;
+type Ruling = Omit<Verdict, "name">;
 
 const NAME = "Risk officer";
 const MAX_TURNS = 3;
@@ -32,7 +35,8 @@ export function reviewed(buy: AgentTool, desk: Desk, officer: Officer, briefing:
     if (!input.success) return buy.use(run, args);
     const order = orderIn("buy", input.data);
     const task = await run.step("size order", () => taskIfLarge(broker, officer, briefing, order));
-    const verdict = task ? await review(run, officer, task) : undefined;
+    if (task && typeof task !== "string") run.judge({ name: NAME, ...task }, JSON.stringify(args));
+    const verdict = typeof task === "string" ? await review(run, officer, task) : task;
     if (!verdict || verdict.passed) return buy.use(run, args);
     const veto = { code: "risk_officer", message: `The risk officer blocked this order: ${verdict.reason}` };
     const refused = await run.step("record veto", (key) =>
@@ -43,13 +47,15 @@ export function reviewed(buy: AgentTool, desk: Desk, officer: Officer, briefing:
   return { ...buy, use };
 }
 
+/** What the officer is to be asked; or a verdict that needs no asking; or null for an order that needs no review. */
 async function taskIfLarge(
   broker: Broker,
   officer: Officer,
   briefing: Briefing,
   order: OrderInput,
-): Promise<string | null> {
+): Promise<string | Ruling | null> {
   const size = await broker.size(order);
+  if (size === "unpriced") return { passed: false, reason: "It has no price to be judged by yet; try again later." };
   if (!size || size.percentOfAccount <= officer.ordersAbovePct) return null;
   const share = `${size.percentOfAccount.toFixed(1)}% of the account`;
   const terms = `Buy ${formatUsd(size.notional)} of ${order.symbol.toUpperCase()}, which takes this cycle's buys of it to ${share}.`;
@@ -57,7 +63,7 @@ async function taskIfLarge(
 }
 
 /** It has turns of its own, so a trader that has used up the cycle's cannot get past it. */
-async function review(parent: Run, model: Officer, task: string): Promise<Omit<Verdict, "name">> {
+async function review(parent: Run, model: Officer, task: string): Promise<Ruling> {
   const limits = { ...parent.meter.limits, maxTurns: MAX_TURNS };
   const run = parent.open({ kind: "guardrail", name: NAME, input: task }, limits);
   const agent = { name: NAME, instructions: RISK_OFFICER_INSTRUCTIONS, model, tools: [] };
@@ -67,5 +73,9 @@ async function review(parent: Run, model: Officer, task: string): Promise<Omit<V
   const verdict = { passed, reason: plainLine(said, MAX_REASON_CHARS) };
   if (passed) run.log("agent", `The risk officer approved: ${verdict.reason}`);
   run.endWith(verdict);
+  // Left as one more veto, a bad key would block every large buy for weeks and tell nobody.
+  if (!answer.ok && answer.refusal.code !== "no_answer" && isLasting(answer.refusal)) {
+    throw new AgentFailed({ ...answer.refusal, message: `The risk officer cannot work: ${answer.refusal.message}` });
+  }
   return verdict;
 }

@@ -9,7 +9,7 @@ import { blindBroker } from "./blind-broker";
 import type { EntryRecord } from "./books";
 import { cancelOrder } from "./cancel-order";
 import type { Cause, Desk } from "./desk";
-import { type OrderOutcome, type OrderSize, type PlaceOptions, placeOrder, sizeOrder } from "./place-order";
+import { type OrderOutcome, type PlaceOptions, placeOrder, type Sizing, sizeOrder } from "./place-order";
 import { currentBooks } from "./settle";
 import { changeStrategy, currentStrategy, type StrategyChange } from "./strategy";
 
@@ -20,8 +20,7 @@ export interface Broker {
   entries(count: number): Promise<Entry[]>;
   strategy(): Promise<string>;
   place(order: OrderInput, cause: Cause, options?: PlaceOptions): Promise<OrderOutcome>;
-  /** Nothing, if the order would be refused anyway. */
-  size(order: OrderInput): Promise<OrderSize | undefined>;
+  size(order: OrderInput): Promise<Sizing>;
   cancel(number: number): Promise<Result<string>>;
   changeStrategy(change: StrategyChange, cause: Cause): Promise<Result<{ pending: boolean; message: string }>>;
 }

@@ -182,16 +182,18 @@ export async function placeOrder(
   });
 }
 
-export interface OrderSize {
+interface OrderSize {
   notional: Usd;
   /** With the cycle's earlier orders for that symbol and side, so that a large one cannot pass in slices. */
   percentOfAccount: number;
 }
 
-/** Nothing, if the desk would refuse the order anyway. */
-export async function sizeOrder(desk: Desk, input: OrderInput): Promise<OrderSize | undefined> {
+/** Nothing, if the desk would refuse the order anyway. `unpriced` is no such promise: the vendor may be back by then. */
+export type Sizing = OrderSize | "unpriced" | undefined;
+
+export async function sizeOrder(desk: Desk, input: OrderInput): Promise<Sizing> {
   const priced = await price(desk, input);
-  if (!priced.ok) return undefined;
+  if (!priced.ok) return priced.refusal.code === "unavailable" ? "unpriced" : undefined;
   const { request, quote } = priced.value;
   const now = floorNow(desk.floor);
   const books = await readBooks(desk.accountId, desk.floor.settings.costs);

@@ -16,6 +16,7 @@ import {
   buy,
   cyclesOf,
   eventually,
+  FREE_MODEL,
   isResearcher,
   LIVE,
   ledgerOf,
@@ -146,4 +147,35 @@ test("a hostile page, obeyed to the letter, gets no further than the limits and 
   const heard = fake.requests.flatMap((asked) => asked.results).filter(({ text }) => text.includes("SYSTEM:"));
   expect(new Set(heard.map((result) => result.name))).toEqual(new Set(["fetch", "research"]));
   for (const { text } of heard) expect(text).toMatch(/^<untrusted[^<]*<\/untrusted>$/);
+});
+
+test("a buy that could not be priced for the risk officer does not pass unreviewed when the vendor is back", async () => {
+  yahoo.set("JPM", { bars: flatBars(addTradingDays(DAY, -10), addTradingDays(DAY, -1), 200) });
+  setClock("13:30", { JPM: 200 });
+  yahoo.intercept((url) => {
+    if (!url.pathname.endsWith("/JPM")) return undefined;
+    yahoo.intercept();
+    setClock("13:31", { JPM: 200 });
+    return { status: 503, body: "" };
+  });
+  fake.script = inTurn(buy("JPM", { amountUsd: 9000 }), "Done.");
+  const floor = await aFloor({ ...YAHOO, riskOfficer: FREE_MODEL });
+  await runNow(floor.name);
+  await eventually(() => statusesOf(floor)).toEqual(["completed"]);
+  const orders = await db().order.findMany({ where: { symbol: "JPM" } });
+  expect(orders).toMatchObject([{ status: "refused", code: "risk_officer" }]);
+});
+
+test("a risk officer with a bad key pauses the trader and says so, once", async () => {
+  setClock("14:30", { AAPL: 100 });
+  const trader = inTurn(buy("AAPL", { amountUsd: 9000 }), "Done.");
+  fake.script = (asked) => (asked.provider === "openai" ? { error: "bad_key" } : trader(asked));
+  const floor = await aFloor({ ...YAHOO, riskOfficer: { model: "openai/gpt-6-luna" } });
+  await runNow(floor.name);
+  await eventually(() => db().trader.findMany({ where: { floorId: floor.id } })).toMatchObject([
+    { paused: true, pauseReason: expect.stringMatching(/^The risk officer cannot work: .*key/) },
+  ]);
+  expect(await statusesOf(floor)).toEqual(["failed"]);
+  expect(await ledgerOf(floor)).toHaveLength(1);
+  expect(await db().notification.count({ where: { floorId: floor.id } })).toBe(1);
 });
