@@ -73,6 +73,11 @@ command("export <what>", "write a floor's ledger, values, metrics or traces, or 
 
 command("worker", "run one more worker on the same database").action(lazily(() => import("./commands/worker")));
 
+program
+  .command("mcp")
+  .description("serve an MCP client on stdio: to read floors, or with FLOOR_SEAT_TOKEN to trade")
+  .action(lazily(() => import("./commands/mcp")));
+
 command("audit", "check every account against its ledger").action(lazily(() => import("./commands/audit")));
 
 command("doctor", "check the database, disk, worker, keys, models and markets").action(

@@ -5,15 +5,13 @@ import {
   CallToolRequestSchema,
   type CallToolResult,
   ErrorCode,
-  ListResourcesRequestSchema,
-  ListToolsRequestSchema,
   McpError,
   type Tool as McpTool,
   ReadResourceRequestSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { invariant } from "@/lib/domain/result";
-import type { Call, Tool, ToolReply, ToolServer } from "./tool";
+import { type Call, IDENTITY, type Tool, type ToolReply, type ToolServer } from "./tool";
 
 /** `isBadCall`: the arguments did not fit the tool, so it never ran. */
 export type McpReply = ToolReply & { isBadCall?: boolean };
@@ -37,7 +35,6 @@ interface Binding<Scope> {
   thrown?: unknown;
 }
 
-const VERSION = "1";
 const DETAILS = "trading-floor/reply";
 /** A tool bounds its own waits, and an order must not be given up on while it may still fill. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
@@ -46,15 +43,6 @@ const listings = new WeakMap<object, McpTool>();
 const clients = new WeakMap<object, Promise<Client>>();
 const bindings = new Map<unknown, Binding<unknown>>();
 let tickets = 0;
-
-/** A server for one outside client. `callFor` gives each tool call its key. */
-export function mcpServerFor<Scope>(
-  server: ToolServer<Scope>,
-  scope: Scope,
-  callFor: (signal: AbortSignal) => Call,
-): McpServer {
-  return serve(server, (_, signal) => ({ scope, call: callFor(signal) }));
-}
 
 /**
  * The server's tools for one scope, over MCP in this process. One client and server pair serves every scope: a request
@@ -106,23 +94,18 @@ function clientOf<Scope>(server: ToolServer<Scope>): Promise<Client> {
 
 async function openClient<Scope>(server: ToolServer<Scope>): Promise<Client> {
   const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-  await serve(server, (ticket) => bindings.get(ticket) as Binding<Scope>).connect(serverEnd);
-  const client = new Client({ name: "trading-floor", version: VERSION });
+  await serve(server).connect(serverEnd);
+  const client = new Client(IDENTITY);
   await client.connect(clientEnd);
   return client;
 }
 
-function serve<Scope>(
-  server: ToolServer<Scope>,
-  bindingOf: (ticket: unknown, signal: AbortSignal) => Binding<Scope>,
-): McpServer {
+function serve<Scope>(server: ToolServer<Scope>): McpServer {
+  const bindingOf = (ticket: unknown): Binding<Scope> => bindings.get(ticket) as Binding<Scope>;
   const { name, resources = [] } = server;
-  const mcp = new McpServer({ name, version: VERSION }, { capabilities: { tools: {}, resources: {} } });
-  mcp.server.setRequestHandler(ListToolsRequestSchema, async ({ params }, { signal }) => ({
-    tools: (await offeredTools(server, bindingOf(params?._meta?.ticket, signal).scope)).map(listingOf),
-  }));
-  mcp.server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
-    const binding = bindingOf(params._meta?.ticket, signal);
+  const mcp = new McpServer({ ...IDENTITY, name }, { capabilities: { tools: {}, resources: {} } });
+  mcp.server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+    const binding = bindingOf(params._meta?.ticket);
     const { text, isError, ...details } = await answer(server, params.name, params.arguments, binding).catch(
       (error) => {
         binding.thrown = error;
@@ -131,13 +114,10 @@ function serve<Scope>(
     );
     return { content: [{ type: "text", text }], isError, _meta: { [DETAILS]: details } };
   });
-  mcp.server.setRequestHandler(ListResourcesRequestSchema, () => ({
-    resources: resources.map(({ read: _, ...resource }) => ({ ...resource, mimeType: "text/plain" })),
-  }));
-  mcp.server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri, _meta } }, { signal }) => {
+  mcp.server.setRequestHandler(ReadResourceRequestSchema, async ({ params: { uri, _meta } }) => {
     const resource = resources.find((candidate) => candidate.uri === uri);
     if (!resource) throw new McpError(ErrorCode.InvalidParams, `There is no resource ${uri}.`);
-    const text = await resource.read(bindingOf(_meta?.ticket, signal).scope);
+    const text = await resource.read(bindingOf(_meta?.ticket).scope);
     return { contents: [{ uri, mimeType: "text/plain", text }] };
   });
   return mcp;

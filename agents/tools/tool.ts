@@ -2,6 +2,9 @@ import type { z } from "zod";
 import type { LogKind } from "@/lib/db/generated/enums";
 import type { Result } from "@/lib/domain/result";
 
+/** How we introduce ourselves in MCP. */
+export const IDENTITY = { name: "trading-floor", version: "1" };
+
 /** One call of a tool. Its key is the same when a crash makes it run again, so effects can be made exactly once. */
 export interface Call {
   key: string;

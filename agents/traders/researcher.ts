@@ -4,10 +4,12 @@ import { computeServer } from "@/agents/tools/compute";
 import { fetchServer } from "@/agents/tools/fetch";
 import { marketServer } from "@/agents/tools/market";
 import { memoryServer } from "@/agents/tools/memory";
+import type { Offer } from "@/agents/tools/outside/offer";
 import { searchServer } from "@/agents/tools/search";
 import type { ModelChoice } from "@/lib/domain/floor-spec";
 import type { Briefing } from "@/lib/floor/briefing";
 import { untrusted } from "@/lib/web/untrusted";
+import { withOutsideTools } from "./outside-tools";
 import { RESEARCH_DESCRIPTION, RESEARCHER_INSTRUCTIONS, researchTask } from "./prompts";
 import { type CycleScope, toolsOf } from "./toolbox";
 
@@ -15,8 +17,13 @@ import { type CycleScope, toolsOf } from "./toolbox";
 const SERVERS = [searchServer, fetchServer, marketServer, computeServer, memoryServer];
 const MAX_TURNS = 8;
 
-export async function researchTool(scope: CycleScope, model: ModelChoice, briefing: Briefing): Promise<AgentTool> {
-  const tools = await toolsOf(SERVERS, scope);
+export async function researchTool(
+  scope: CycleScope,
+  model: ModelChoice,
+  briefing: Briefing,
+  offers: Offer[],
+): Promise<AgentTool> {
+  const tools = withOutsideTools(await toolsOf(SERVERS, scope), offers);
   return agentAsTool(
     { name: "Researcher", instructions: RESEARCHER_INSTRUCTIONS, model, tools, maxTurns: MAX_TURNS },
     {

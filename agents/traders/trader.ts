@@ -10,6 +10,7 @@ import type { ClaimedCycle } from "@/lib/floor/cycles";
 import { modelOf } from "@/lib/floor/floors";
 import { isReviewDue } from "@/lib/floor/lessons";
 import { deepResearchTool } from "./deep-research";
+import { offersTo, traceOffers, withOutsideTools } from "./outside-tools";
 import { traderInstructions, traderTask } from "./prompts";
 import { researchTool } from "./researcher";
 import { reviewDecisions } from "./review";
@@ -28,7 +29,8 @@ export async function tradeByModel(run: Run, { cycle, desk }: ClaimedCycle): Pro
   const { name, spec } = desk.trader;
   const { settings } = desk.floor;
   // Settings that decide which steps are taken go on record, since they may be edited while the cycle is paused.
-  const { opening, limits, officer, looksBack, hasDesk } = await run.step("brief", async () => ({
+  const { opening, limits, officer, looksBack, hasDesk, offers } = await run.step("brief", async () => ({
+    offers: await offersTo(desk),
     opening: await briefTrader(desk),
     looksBack: await isReviewDue(desk),
     hasDesk: spec.researchDesk,
@@ -36,6 +38,7 @@ export async function tradeByModel(run: Run, { cycle, desk }: ClaimedCycle): Pro
     officer: settings.riskOfficer,
   }));
   run.meter.limits = limits;
+  traceOffers(run, offers);
   // Models and prices are read afresh, since mending them is how a held replay is got going again.
   const model = { model: spec.rule ? cycle.model : modelOf(spec), price: spec.price };
   const reviewer = officer && (settings.riskOfficer ?? officer);
@@ -44,12 +47,13 @@ export async function tradeByModel(run: Run, { cycle, desk }: ClaimedCycle): Pro
 
   const scope = scopeOf(desk);
   const [research, served] = await run.persist(() =>
-    Promise.all([researchTool(scope, model, briefing), toolsOf(SERVERS, scope)]),
+    Promise.all([researchTool(scope, model, briefing, offers.researcher), toolsOf(SERVERS, scope)]),
   );
   const guarded = served.map((tool) =>
     reviewer && tool.name === "buy_shares" ? reviewed(tool, desk, reviewer, briefing) : tool,
   );
   const researchers = hasDesk ? [research, deepResearchTool(scope, model)] : [research];
-  const agent = { name, instructions: traderInstructions(name, briefing), model, tools: [...researchers, ...guarded] };
+  const tools = withOutsideTools([...researchers, ...guarded], offers.trader);
+  const agent = { name, instructions: traderInstructions(name, briefing), model, tools };
   return runAgent(run, agent, traderTask(cycle.mode, briefing));
 }

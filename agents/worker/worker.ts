@@ -3,12 +3,14 @@ import { DBOS } from "@dbos-inc/dbos-sdk";
 import cron from "node-cron";
 import { takeWaiting } from "@/agents/runtime/queue";
 import { leaveWorkflows } from "@/agents/runtime/workflow";
+import { checkOutsideServers, stopOutsideServers } from "@/agents/tools/outside/servers";
 import { databaseUrl, db, pool } from "@/lib/db/client";
 import { listen } from "@/lib/db/listen";
 import { DESK_CHANNEL } from "@/lib/desks/runs";
 import { workerStatus } from "@/lib/floor/workers";
 import { deliverNotifications } from "@/lib/notify/notify";
 import { log } from "@/lib/system/log";
+import { flushExports } from "@/lib/traces/otlp";
 import { flushTraces } from "@/lib/traces/writer";
 import { applyRetention } from "@/lib/upkeep/retention";
 import { Chores } from "./chores";
@@ -67,6 +69,7 @@ export async function startWorker({ onlyFloorId }: WorkerOptions = {}): Promise<
     chores.run("experiments", () => experiments.tick());
     runDesks();
     chores.run("recovery", () => recover(presence, queues, onlyFloorId));
+    if (!onlyFloorId) chores.run("servers", checkOutsideServers);
     chores.run("notifications", () => deliverNotifications());
   };
   const schedules = [cron.schedule(EVERY_SECOND, tick, { logger: libraryLog })];
@@ -88,7 +91,7 @@ export async function startWorker({ onlyFloorId }: WorkerOptions = {}): Promise<
     await chores.close();
     await leaveWorkflows();
     await flushTraces().catch((error) => log.warn({ err: error }, "The last spans could not be written"));
-    await DBOS.shutdown();
+    await Promise.all([DBOS.shutdown(), stopOutsideServers(), flushExports()]);
   };
   return {
     async stop(): Promise<void> {

@@ -1,4 +1,5 @@
 import { createHash, timingSafeEqual } from "node:crypto";
+import { isIP } from "node:net";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { readEnv } from "@/lib/system/env";
 
@@ -24,10 +25,14 @@ export function isAdminToken(given: string): boolean {
   return token !== undefined && same(given, token);
 }
 
+export function bearerOf(headers: Headers): string | undefined {
+  return /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+}
+
 export function isAdmin(headers: Headers): boolean {
   const token = readEnv("FLOOR_ADMIN_TOKEN");
   if (!token) return false;
-  const bearer = /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+  const bearer = bearerOf(headers);
   if (bearer) return same(bearer, token);
   const session = sessionFor(token);
   return (headers.get("cookie") ?? "").split(";").some((cookie) => same(cookie.trim(), session));
@@ -60,6 +65,19 @@ function isOwnOrigin(headers: Headers): boolean {
   const origin = headers.get("origin");
   if (origin === null) return true;
   return URL.canParse(origin) && [headers.get("host"), headers.get("x-forwarded-host")].includes(new URL(origin).host);
+}
+
+/** MCP asks for this against DNS rebinding, whatever the token. An address in figures cannot be rebound. */
+export function checkMcpHost(headers: Headers): Result<null, "forbidden"> {
+  const nameIn = (host: string): string | undefined =>
+    URL.parse(host.includes("//") ? host : `http://${host}`)?.hostname;
+  const name = nameIn(headers.get("host") ?? "") ?? "";
+  const listed =
+    readEnv("FLOOR_MCP_HOSTS")
+      ?.split(/[\s,;]+/)
+      .map(nameIn) ?? [];
+  if (isIP(name.replace(/^\[|\]$/g, "")) || ["localhost", ...listed].includes(name)) return ok(null);
+  return refuse("forbidden", `MCP is not served under the name "${name}"; add it to FLOOR_MCP_HOSTS.`);
 }
 
 /** `open` is for signing in, which a caller must be able to do without having done it. */

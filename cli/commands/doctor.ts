@@ -6,7 +6,7 @@ import type { Result } from "@/lib/domain/result";
 import { counted, listed } from "@/lib/domain/spelling";
 import { overallDailyCap } from "@/lib/floor/budget";
 import { estimateFloor } from "@/lib/floor/estimate";
-import { asFloor, asTrader, type FloorRecord, marketOf, modelOf } from "@/lib/floor/floors";
+import { asFloor, asTrader, callsModel, type FloorRecord, marketOf, modelOf } from "@/lib/floor/floors";
 import { workerStatus } from "@/lib/floor/workers";
 import { describeMarket } from "@/lib/market/gate";
 import { floorHome } from "@/lib/system/paths";
@@ -65,7 +65,7 @@ function checkKeys(): Finding {
 async function checkModels(floors: FloorRecord[]): Promise<Finding[]> {
   const where = { floorId: { in: floors.map((floor) => floor.id) }, removedAt: null };
   const specs = (await db().trader.findMany({ where })).map((row) => asTrader(row).spec);
-  const used = [...new Set(specs.filter((spec) => !spec.rule).map(modelOf))].map(splitModel);
+  const used = [...new Set(specs.filter(callsModel).map(modelOf))].map(splitModel);
   const providers = new Set([...providersWithKeys(), ...used.map((model) => model.provider)]);
   const answers = [...providers].map(async (provider) => {
     if (provider === "none") return found("models", "problem", "A trader has no model; set a provider's key.");

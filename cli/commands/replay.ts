@@ -87,7 +87,13 @@ async function tellOfFailures(floorId: string): Promise<void> {
 function rowOf({ name, model, value, returnPct, maxDrawdownPct, fills, modelCostUsd, cycles }: TraderReport): string[] {
   const all = cycles.completed + cycles.failed + cycles.interrupted;
   const figures = [formatUsd(usd(value)), signed(returnPct), signed(maxDrawdownPct), `${fills}`];
-  return [name, model, ...figures, formatUsd(usd(modelCostUsd)), `${cycles.completed}/${all}`];
+  return [
+    name,
+    model,
+    ...figures,
+    modelCostUsd === null ? "unknown" : formatUsd(usd(modelCostUsd)),
+    `${cycles.completed}/${all}`,
+  ];
 }
 
 function describe({ name, status, market, from, to, benchmark, traders }: FloorReport): string {

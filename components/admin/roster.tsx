@@ -17,6 +17,7 @@ import { useAction } from "@/components/use-action";
 import type { TraderSettings } from "@/lib/floor/reports/admin-view";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 import { FormDialog } from "./form";
+import { SeatToken } from "./seat-token";
 import { TraderActions, type TraderActionsProps, whenItApplies } from "./trader-actions";
 import { TraderFields } from "./trader-fields";
 
@@ -28,6 +29,7 @@ interface RosterProps {
 }
 
 function spendLine({ spec, spend }: TraderSettings): string {
+  if (spec.outside) return "Model cost unknown";
   if (spec.rule && Number(spend.total) === 0) return "No model cost";
   const of = (cap?: string): string => (cap === undefined ? "" : ` of ${cost(cap)}`);
   return `${cost(spend.today)}${of(spend.usdPerDay)} today · ${cost(spend.total)}${of(spend.usdTotal)} in all`;
@@ -65,6 +67,7 @@ function TraderRow(props: TraderActionsProps): ReactNode {
         </div>
         {floor.status !== "finished" && <TraderActions {...props} />}
       </div>
+      {own.spec.outside && <SeatToken own={own} />}
       {own.obstacle && !trader.paused ? <Notice tone="warn">{own.obstacle}</Notice> : <TraderTrouble trader={trader} />}
     </li>
   );

@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Bell, Code, Database, KeyRound, Plus, Wallet } from "lucide-react";
+import { Bell, Code, Database, KeyRound, Plug, Plus, Wallet } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
@@ -11,6 +11,7 @@ import type { FloorSummary } from "@/lib/floor/reports/report";
 const PAGES = [
   { href: "/admin/spend", label: "Spend", Icon: Wallet },
   { href: "/admin/keys", label: "Keys", Icon: KeyRound },
+  { href: "/admin/tools", label: "Tools", Icon: Plug },
   { href: "/admin/notifications", label: "Notifications", Icon: Bell },
   { href: "/admin/data", label: "Data", Icon: Database },
   { href: "/admin/rules", label: "Rules", Icon: Code },

@@ -10,6 +10,7 @@ import { RULES } from "@/lib/domain/rules";
 import type { ListedRule } from "@/lib/floor/rules/store";
 import { Cleared, Fields, More, NumberField, OptionalGroup, TextField } from "./form";
 import { SavedRuleFields } from "./rules/saved-rule-fields";
+import { ToolFields } from "./tool-fields";
 
 interface ModelFieldsProps {
   prefix: string;
@@ -88,47 +89,48 @@ interface TraderFieldsProps {
   replay: boolean;
 }
 
-function CapsAndApprovals({ prefix = "", spec: { budget, approvals }, replay }: TraderFieldsProps): ReactNode {
+function Caps({ prefix = "", spec: { budget } }: TraderFieldsProps): ReactNode {
   return (
-    <>
+    <Fields>
+      {(["usdPerDay", "usdTotal"] as const).map((key) => (
+        <NumberField
+          key={key}
+          name={`${prefix}budget.${key}`}
+          label={key === "usdPerDay" ? "Own daily cap" : "Own total cap"}
+          unit="$"
+          placeholder="Only the floor's"
+          defaultValue={budget?.[key]}
+        />
+      ))}
+    </Fields>
+  );
+}
+
+function Approvals({ prefix = "", spec: { approvals } }: TraderFieldsProps): ReactNode {
+  return (
+    <OptionalGroup name={`${prefix}approvals`} label="Ask me first, in the Inbox" isOn={approvals !== undefined}>
       <Fields>
-        {(["usdPerDay", "usdTotal"] as const).map((key) => (
-          <NumberField
-            key={key}
-            name={`${prefix}budget.${key}`}
-            label={key === "usdPerDay" ? "Own daily cap" : "Own total cap"}
-            unit="$"
-            placeholder="Only the floor's"
-            defaultValue={budget?.[key]}
-          />
-        ))}
+        <NumberField
+          name={`${prefix}approvals.ordersAboveUsd`}
+          label="For orders above"
+          unit="$"
+          placeholder="Never"
+          defaultValue={approvals ? approvals.ordersAboveUsd : 0}
+        />
+        <NumberField
+          name={`${prefix}approvals.expireHours`}
+          label="Requests expire after"
+          unit="h"
+          placeholder="24"
+          defaultValue={approvals?.expireHours}
+        />
       </Fields>
-      {!replay && (
-        <OptionalGroup name={`${prefix}approvals`} label="Ask me first, in the Inbox" isOn={approvals !== undefined}>
-          <Fields>
-            <NumberField
-              name={`${prefix}approvals.ordersAboveUsd`}
-              label="For orders above"
-              unit="$"
-              placeholder="Never"
-              defaultValue={approvals ? approvals.ordersAboveUsd : 0}
-            />
-            <NumberField
-              name={`${prefix}approvals.expireHours`}
-              label="Requests expire after"
-              unit="h"
-              placeholder="24"
-              defaultValue={approvals?.expireHours}
-            />
-          </Fields>
-          <Checkbox
-            name={`${prefix}approvals.strategyChanges`}
-            label="For changes of strategy"
-            defaultChecked={approvals?.strategyChanges ?? true}
-          />
-        </OptionalGroup>
-      )}
-    </>
+      <Checkbox
+        name={`${prefix}approvals.strategyChanges`}
+        label="For changes of strategy"
+        defaultChecked={approvals?.strategyChanges ?? true}
+      />
+    </OptionalGroup>
   );
 }
 
@@ -154,6 +156,18 @@ function Abilities({ prefix = "", spec }: TraderFieldsProps): ReactNode {
   );
 }
 
+function OutsideFields(props: TraderFieldsProps): ReactNode {
+  return (
+    <>
+      <input type="hidden" name={`${props.prefix ?? ""}outside`} value="true" />
+      <p className="text-muted text-xs">
+        Your own agent trades this account over MCP, under the floor's limits. Its token is issued in Admin.
+      </p>
+      <Approvals {...props} />
+    </>
+  );
+}
+
 export function TraderFields(props: TraderFieldsProps & { expanded?: boolean }): ReactNode {
   const { prefix = "", spec, models, replay, expanded } = props;
   const [follows, setFollows] = useState<string>(spec.rule ?? (spec.strategy ? "own" : (spec.persona ?? "own")));
@@ -162,13 +176,18 @@ export function TraderFields(props: TraderFieldsProps & { expanded?: boolean }):
   const refs = [...new Set([spec.rule ?? "", ...saved.map(({ ref }) => ref)])].filter(readRuleRef);
   const builtIn = RULES[follows as RuleId];
   const rule = builtIn !== undefined || refs.includes(follows);
+  const isOutside = spec.outside || follows === "outside";
   const isPersona = follows in PERSONAS;
   return (
     <>
       <Fields>
         <TextField name={`${prefix}name`} label="Name" required defaultValue={spec.name} />
         <Field label="Follows">
-          <Select value={follows} onChange={(event) => setFollows(event.target.value)}>
+          <Select
+            value={isOutside ? "outside" : follows}
+            disabled={spec.outside}
+            onChange={(event) => setFollows(event.target.value)}
+          >
             <optgroup label="A model, as">
               {Object.entries(PERSONAS).map(([id, { name, style }]) => (
                 <option key={id} value={id}>{`${name}: ${style.toLowerCase()}`}</option>
@@ -183,34 +202,50 @@ export function TraderFields(props: TraderFieldsProps & { expanded?: boolean }):
                 <option key={ref} value={ref}>{`Your rule: ${ref}`}</option>
               ))}
             </optgroup>
+            {!replay && (spec.outside || !expanded) && (
+              <optgroup label="Over MCP">
+                <option value="outside">An outside agent</option>
+              </optgroup>
+            )}
           </Select>
         </Field>
-        {!rule && <ModelField prefix={prefix} choice={spec} models={models} />}
+        {!rule && !isOutside && <ModelField prefix={prefix} choice={spec} models={models} />}
       </Fields>
-      <input type="hidden" name={`${prefix}rule`} value={rule ? follows : ""} />
-      {isPersona && <input type="hidden" name={`${prefix}persona`} value={follows} />}
-      {follows === "own" ? (
-        <Field label="Original strategy" hint="What the trader starts from, and what a reset goes back to.">
-          <Textarea name={`${prefix}strategy`} required defaultValue={spec.strategy} />
-        </Field>
+      {isOutside ? (
+        <OutsideFields {...props} />
       ) : (
-        <Cleared name={`${prefix}strategy`} />
+        <>
+          <input type="hidden" name={`${prefix}rule`} value={rule ? follows : ""} />
+          {isPersona && <input type="hidden" name={`${prefix}persona`} value={follows} />}
+          {follows === "own" ? (
+            <Field label="Original strategy" hint="What the trader starts from, and what a reset goes back to.">
+              <Textarea name={`${prefix}strategy`} required defaultValue={spec.strategy} />
+            </Field>
+          ) : (
+            <Cleared name={`${prefix}strategy`} />
+          )}
+          {builtIn && <p className="text-muted text-xs">{builtIn.description}</p>}
+          {refs.includes(follows) && (
+            <SavedRuleFields
+              key={follows}
+              prefix={prefix}
+              rule={follows}
+              params={{
+                ...saved.find(({ ref }) => ref === follows)?.params,
+                ...(follows === spec.rule && spec.params),
+              }}
+            />
+          )}
+          {rule && ["model", "price", "tools"].map((key) => <Cleared key={key} name={prefix + key} />)}
+          <More label={replay ? "Price and caps" : "Price, caps and approvals"} open={expanded}>
+            {!rule && <PriceFields prefix={prefix} choice={spec} />}
+            {!rule && <Abilities {...props} />}
+            <Caps {...props} />
+            {!replay && !rule && <ToolFields prefix={prefix} tools={spec.tools} />}
+            {!replay && <Approvals {...props} />}
+          </More>
+        </>
       )}
-      {builtIn && <p className="text-muted text-xs">{builtIn.description}</p>}
-      {refs.includes(follows) && (
-        <SavedRuleFields
-          key={follows}
-          prefix={prefix}
-          rule={follows}
-          params={{ ...saved.find(({ ref }) => ref === follows)?.params, ...(follows === spec.rule && spec.params) }}
-        />
-      )}
-      {rule && ["model", "price"].map((key) => <Cleared key={key} name={prefix + key} />)}
-      <More label={replay ? "Price and caps" : "Price, caps and approvals"} open={expanded}>
-        {!rule && <PriceFields prefix={prefix} choice={spec} />}
-        {!rule && <Abilities {...props} />}
-        <CapsAndApprovals {...props} />
-      </More>
     </>
   );
 }

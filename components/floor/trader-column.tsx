@@ -41,7 +41,7 @@ function Reliability({ trader: { cycles, modelCostUsd } }: { trader: TraderView 
           {count(cycles.completed)}/{count(ended)} ok ·{" "}
         </span>
       )}
-      {cost(modelCostUsd)}
+      {modelCostUsd === null ? "cost unknown" : cost(modelCostUsd)}
     </span>
   );
 }

@@ -4,6 +4,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { count, date, percent, plural } from "@/components/format";
 import { traderPath } from "@/components/paths";
+import { Badge } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Signed } from "@/components/ui/figures";
 import { Notice } from "@/components/ui/notice";
@@ -57,6 +58,9 @@ function Name({ row }: { row: Row }): ReactNode {
     <Link href={traderPath(row.traderId)} prefetch={false} title={row.model} className="flex items-center gap-2">
       <SeatDot seat={row.seat} />
       <span className="max-w-40 truncate font-medium hover:underline">{row.name}</span>
+      {row.modelCostUsd === null && (
+        <Badge title="Its model cost is unknown, so it is ranked by return.">Outside agent</Badge>
+      )}
     </Link>
   );
 }

@@ -67,7 +67,9 @@ export function CycleSummary({ cycle, rows }: { cycle: CycleView; rows: TreeRow[
               <Stat label="Model calls">{calls("model")}</Stat>
               <Stat label="Tokens in">{count(total("inputTokens"))}</Stat>
               <Stat label="Tokens out">{count(total("outputTokens"))}</Stat>
-              <Stat label="Model cost">{cost(total("cost") / 1e6)}</Stat>
+              <Stat label="Model cost">
+                {cycle.model.startsWith("outside/") ? "Unknown" : cost(total("cost") / 1e6)}
+              </Stat>
             </>
           )}
         </Stats>

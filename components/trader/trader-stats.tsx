@@ -6,6 +6,7 @@ import { toDecimal } from "@/lib/domain/money";
 import type { TraderPage } from "@/lib/floor/reports/trader-view";
 
 function spendNote({ spend, report }: TraderPage): string {
+  if (report.modelCostUsd === null) return "Paid elsewhere";
   if (report.model.startsWith("rule/") || !spend) return "No model";
   const of = (spent: bigint, cap: bigint): string => `${cost(toDecimal(spent))} of ${money(toDecimal(cap))}`;
   if (spend.usdPerDay !== undefined) return `${of(spend.today, spend.usdPerDay)} today`;
@@ -44,7 +45,7 @@ export function TraderStats({ page }: { page: TraderPage }): ReactNode {
           {signedPercent(report.maxDrawdownPct)}
         </Stat>
         <Stat label="Model cost" note={spendNote(page)}>
-          {cost(report.modelCostUsd)}
+          {report.modelCostUsd === null ? "Unknown" : cost(report.modelCostUsd)}
         </Stat>
       </Stats>
     </Card>

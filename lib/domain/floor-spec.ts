@@ -18,6 +18,8 @@ export const PERSONA_IDS = ["warren", "george", "ray", "kathy"] as const;
 export const MAX_TRADERS = 200;
 export const MAX_STRATEGY_CHARS = 4000;
 export const MAX_CASH = 1e9;
+/** Stands where a model is named, for an agent that runs elsewhere on a model that we cannot know. */
+export const OUTSIDE_MODEL = "outside/agent";
 export const MAX_PARAMS = 30;
 
 const dollars = numberField(0, 1e6);
@@ -62,6 +64,12 @@ export const limitsSchema = z.strictObject({
   maxOutputTokens: countField(16, 128_000).default(4096),
 });
 
+/** Servers in mcp.json: `server` for all of one's tools, or `server/tool`. */
+const grantsField = z.preprocess(
+  (input) => (typeof input === "string" ? input.split(/[,\n]/).filter((grant) => grant.trim()) : input),
+  z.array(z.string().trim().min(1).max(200)).max(100),
+);
+
 export const traderSchema = z
   .strictObject({
     name: z.string().trim().min(1).max(60),
@@ -76,6 +84,9 @@ export const traderSchema = z
     reviewEveryDays,
     rule: ruleField.optional(),
     params: paramsSchema.optional(),
+    /** A seat for an agent that connects over MCP with a token. */
+    outside: switchField.optional(),
+    tools: z.strictObject({ trader: grantsField.optional(), researcher: grantsField.optional() }).optional(),
     budget: z.strictObject({ usdPerDay: dollars.optional(), usdTotal: dollars.optional() }).optional(),
     approvals: z
       .strictObject({
@@ -89,7 +100,14 @@ export const traderSchema = z
   .refine(({ rule, params }) => Object.keys(params ?? {}).length === 0 || (rule && !isBuiltIn(rule)), {
     message: "only a rule of your own takes params; remove them",
   })
-  .refine((trader) => trader.rule || trader.persona || trader.strategy, {
+  .refine(
+    ({ outside, model, rule, price, budget, tools }) => !(outside && (model || rule || price || budget || tools)),
+    {
+      message: "an outside agent brings its own model and tools; leave out model, rule, price, budget and tools",
+    },
+  )
+  .refine((trader) => !(trader.rule && trader.tools), { message: "a rule calls no outside tools; leave them out" })
+  .refine((trader) => trader.rule || trader.persona || trader.strategy || trader.outside, {
     message: "give a trader a persona, a strategy or a rule",
   });
 
@@ -133,6 +151,8 @@ export const floorSchema = z
     if (!from && floor.paceSeconds !== undefined) complain("paceSeconds", "only a replay has a pace");
     if (!from && floor.blind) complain("blind", "only a replay can be blind; give from and to");
     if (from && traders.some((trader) => trader.approvals)) complain("traders", "approvals need a live floor");
+    if (from && traders.some((trader) => trader.outside || trader.tools))
+      complain("traders", "outside agents and outside tools need a live floor");
     const every = floor.every === undefined ? undefined : parseEvery(floor.every, from !== undefined);
     if (every && !every.ok) complain("every", every.refusal.message);
     const names = traders.map((trader) => trader.name.toLowerCase());

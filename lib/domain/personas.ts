@@ -70,7 +70,7 @@ export function originalStrategy({ rule, params = {}, strategy, persona }: Trade
     .map(([name, value]) => `${name} = ${value}`)
     .sort();
   if (rule) return `Follows the saved rule ${rule}${settings.length > 0 ? `, with ${settings.join(", ")}` : ""}.`;
-  return strategy ?? PERSONAS[persona as PersonaId].strategy;
+  return strategy ?? (persona ? PERSONAS[persona].strategy : "Whatever the outside agent decides.");
 }
 
 export function defaultRoster(): TraderSpec[] {

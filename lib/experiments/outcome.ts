@@ -1,6 +1,8 @@
 // What is kept of a trial when its floor finishes.
+
 import { db } from "@/lib/db/client";
 import { metricsOf } from "@/lib/domain/metrics";
+import { invariant } from "@/lib/domain/result";
 import { counted } from "@/lib/domain/spelling";
 import { provenanceOf } from "@/lib/floor/export/provenance";
 import type { FloorRecord } from "@/lib/floor/floors";
@@ -53,6 +55,7 @@ async function markOf(floor: FloorRecord, standing: Standing): Promise<string | 
 async function runOutcome(floor: FloorRecord, standing: Standing): Promise<RunOutcome> {
   const { account, report } = standing;
   const { returnPct, maxDrawdownPct, modelCostUsd, fills, cycles } = report;
+  invariant(modelCostUsd !== null, "a replay seats no outside agent");
   const days = await db().dailyValue.findMany({ where: { seriesId: account.id }, orderBy: { day: "asc" } });
   return {
     seat: account.trader.seat,

@@ -2,7 +2,7 @@
 import { db } from "@/lib/db/client";
 import { expireApprovals } from "./approvals";
 import { liftHold } from "./control";
-import { interruptCycles } from "./cycles";
+import { endOverdueCycles } from "./cycles";
 import { asFloor, type FloorRecord, floorById, isReplay } from "./floors";
 import { isRoundDue, isValuationDue, openDueRound, valueFloor } from "./live-rounds";
 import { stepReplay } from "./replay-steps";
@@ -21,9 +21,7 @@ async function floorsWithExpiries(now: Date, onlyFloorId: string | null): Promis
 }
 
 async function expire(floorId: string, now: Date): Promise<void> {
-  await db().$transaction((tx) =>
-    interruptCycles(tx, { floorId, deadline: { lte: now } }, "The cycle passed its deadline."),
-  );
+  await db().$transaction((tx) => endOverdueCycles(tx, { floorId }, now));
   await db().trader.updateMany({
     where: { floorId, resumeAt: { lte: now } },
     data: { paused: false, pauseReason: null, resumeAt: null },

@@ -87,7 +87,10 @@ export async function liftHold(floorId: string): Promise<void> {
   });
 }
 
-const NOBODY_FREE = refuse("nobody_free", "Every trader is paused or still in a cycle; try again when one is free.");
+const NOBODY_FREE = refuse(
+  "nobody_free",
+  "Every trader is paused, still in a cycle or an outside agent; try again when one is free.",
+);
 
 async function runReplayRound(floor: FloorRecord): Promise<Result<null>> {
   const resumed = await db().$transaction(async (tx) => resumeCycles(tx, (await lockFloor(tx, floor.id)).id));

@@ -19,7 +19,10 @@ export interface ClaimedCycle {
   desk: Desk;
 }
 
-/** Opens a cycle for each trader that is neither paused nor still in one, and counts them. The floor must be locked. */
+/** Holds an outside agent's cycles, so that no worker takes them up. */
+export const OUTSIDE_WORKER = "outside";
+
+/** Opens a cycle for each of our own traders that is neither paused nor in one, and counts them. The floor must be locked. */
 export function openRound(tx: Tx, floor: FloorRecord, at: Date): Promise<number> {
   return openCycles(tx, floor, { at, round: floor.rounds + 1 });
 }
@@ -38,7 +41,8 @@ async function openCycles(
   const allTallies = await tx.tally.findMany({ where: { accountId: { in: accounts.map(({ id }) => id) } } });
   const deadline = isReplay(floor) ? null : new Date(at.getTime() + floor.settings.limits.maxCycleSeconds * 1000);
   const newTallies: Prisma.TallyCreateManyInput[] = [];
-  const cycles = accounts.map(({ id: accountId, trader }): Prisma.CycleCreateManyInput => {
+  const ours = accounts.filter(({ trader }) => !asTrader(trader).spec.outside);
+  const cycles = ours.map(({ id: accountId, trader }): Prisma.CycleCreateManyInput => {
     const tallies = allTallies.filter((tally) => tally.accountId === accountId);
     const model = modelOf(asTrader(trader).spec);
     if (!tallies.some((tally) => tally.model === model)) newTallies.push({ accountId, model });
@@ -110,6 +114,13 @@ export async function endCycle(cycleId: string, workerId: string | null, outcome
     ? { status: "running", workerId }
     : { status: { in: ["running", "paused"] } };
   return (await db().$transaction((tx) => finish(tx, { id: cycleId, ...where }, outcome))) === 1;
+}
+
+/** An outside agent's cycle is meant to last until its deadline. */
+export async function endOverdueCycles(tx: Tx, where: Prisma.CycleWhereInput, now: Date): Promise<void> {
+  const overdue = { ...where, deadline: { lte: now } };
+  await finish(tx, { ...overdue, status: "running", workerId: OUTSIDE_WORKER }, { status: "completed" });
+  await interruptCycles(tx, overdue, "The cycle passed its deadline.");
 }
 
 export function interruptCycles(tx: Tx, where: Prisma.CycleWhereInput, error: string): Promise<number> {

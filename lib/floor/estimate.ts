@@ -7,7 +7,7 @@ import { invariant, ok, type Result } from "@/lib/domain/result";
 import { type Every, nextRoundAfter, parseEvery } from "@/lib/domain/schedule";
 import { counted, listed } from "@/lib/domain/spelling";
 import { providersWithKeys } from "@/lib/system/providers";
-import { modelOf } from "./floors";
+import { callsModel, modelOf } from "./floors";
 import { costOf } from "./prices";
 
 export interface CycleEstimate {
@@ -124,7 +124,7 @@ export async function estimateRoster(
   const asked = new Map<string, Result<CycleEstimate>>();
   const unpriced = new Set<string>();
   let [perRound, anyPriced, allSeen] = [NO_USD, false, true];
-  const specs = roster.filter((spec) => !spec.rule);
+  const specs = roster.filter(callsModel);
   const runnable = specs.filter((spec) => spec.model || providersWithKeys().length > 0);
   for (const spec of runnable) {
     const [model, price] = [modelOf(spec), spec.price];

@@ -1,7 +1,7 @@
 import { db, type Tx } from "@/lib/db/client";
 import type { Floor, Trader } from "@/lib/db/generated/client";
 import { addDays, addTradingDays, sessionOn } from "@/lib/domain/calendar";
-import type { FloorSettings, TraderSpec } from "@/lib/domain/floor-spec";
+import { type FloorSettings, OUTSIDE_MODEL, type TraderSpec } from "@/lib/domain/floor-spec";
 import { PERSONAS } from "@/lib/domain/personas";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { openMarket } from "@/lib/market/gate";
@@ -43,8 +43,8 @@ export async function lockFloor(tx: Tx, id: string): Promise<FloorRecord> {
   return asFloor(row as Floor);
 }
 
-export async function findSeat(traderId: string): Promise<Result<Seat, "not_found">> {
-  const account = await db().account.findFirst({
+export async function findSeat(traderId: string, tx: Tx = db()): Promise<Result<Seat, "not_found">> {
+  const account = await tx.account.findFirst({
     where: { traderId, archivedAt: null, trader: { removedAt: null } },
     select: { id: true, trader: { include: { floor: true } } },
   });
@@ -66,8 +66,14 @@ export function marketOf(floor: FloorRecord, now: Date = floorNow(floor)): Marke
   return openMarket(floor.settings.market, { now, replay: isReplay(floor) });
 }
 
+/** Whether it is we who call a model for this trader, and pay for it. */
+export function callsModel({ rule, outside }: TraderSpec): boolean {
+  return !rule && !outside;
+}
+
 /** What really runs a trader: provider/id, or rule/name. One with no model named follows the keys that are set. */
-export function modelOf({ rule, model, persona }: TraderSpec): string {
+export function modelOf({ rule, outside, model, persona }: TraderSpec): string {
+  if (outside) return OUTSIDE_MODEL;
   if (rule) return `rule/${rule}`;
   return model ?? defaultModel(persona ? PERSONAS[persona].provider : "openai") ?? "none/no-key-set";
 }

@@ -50,7 +50,7 @@ export async function openDueRound(floorId: string): Promise<void> {
 
 /** A floor that has never been started asks no vendor for anything; once started, it is valued even while stopped. */
 export function isValuationDue(floor: FloorRecord, now: Date): boolean {
-  if (floor.status !== "running" && floor.rounds === 0) return false;
+  if (floor.status !== "running" && floor.rounds === 0 && !floor.valuedAt) return false;
   if (!floor.valuedAt) return true;
   const { open, close } = lastSession(now);
   const inHours = floor.settings.market.source === "simulated" ? MINUTE_MS / 4 : 5 * MINUTE_MS;

@@ -33,6 +33,8 @@ export interface PlaceOptions {
   approved?: boolean;
   /** Someone else's refusal, such as the risk officer's, to be recorded like the desk's own. */
   veto?: Refusal;
+  /** Refuses a buy that takes the cycle's buys of its symbol past this share of the account. */
+  buysUpTo?: { percent: number; refusal: Refusal };
 }
 
 interface Priced {
@@ -88,6 +90,22 @@ function check(desk: Desk, books: Books, { request, quote }: Priced, history: Hi
   if (!order.ok) return order;
   const drawdownPct = 100 * (1 - growthAt(books.account, bookValue(books.book)) / books.account.peakGrowth);
   return checkLimits(books, order.value, desk.floor.settings, { ...history, drawdownPct });
+}
+
+/** With the cycle's earlier orders for that symbol and side, so that a large one cannot pass in slices. */
+function percentOfAccount({ notional }: Order, { sameThisCycle }: History, { book }: Books): number {
+  return (100 * Number(notional + sameThisCycle)) / Number(bookValue(book));
+}
+
+function withinCeiling(
+  order: Result<Order>,
+  history: History,
+  books: Books,
+  { buysUpTo }: PlaceOptions,
+): Result<Order> {
+  if (!order.ok || !buysUpTo || order.value.side !== "buy") return order;
+  const isOver = percentOfAccount(order.value, history, books) > buysUpTo.percent;
+  return isOver ? { ok: false, refusal: buysUpTo.refusal } : order;
 }
 
 type Decision = Pick<OrderOutcome, "code" | "message"> & {
@@ -154,7 +172,8 @@ export async function placeOrder(
     const free = freeCash(books);
     if (history.earlier) return { ...history.earlier, freeCash: free };
 
-    const order = priced.ok ? check(desk, books, priced.value, history, now) : priced;
+    const checked = priced.ok ? check(desk, books, priced.value, history, now) : priced;
+    const order = withinCeiling(checked, history, books, options);
     const threshold = options.approved ? undefined : desk.trader.spec.approvals?.ordersAboveUsd;
     // Counting the cycle's like orders together keeps a large one from passing in slices.
     if (order.ok && threshold !== undefined && order.value.notional + history.sameThisCycle > usd(threshold)) {
@@ -184,7 +203,6 @@ export async function placeOrder(
 
 interface OrderSize {
   notional: Usd;
-  /** With the cycle's earlier orders for that symbol and side, so that a large one cannot pass in slices. */
   percentOfAccount: number;
 }
 
@@ -199,7 +217,6 @@ export async function sizeOrder(desk: Desk, input: OrderInput): Promise<Sizing> 
   const books = await readBooks(desk.accountId, desk.floor.settings.costs);
   const order = prepareOrder(books, request, quote, now);
   if (!order.ok) return undefined;
-  const { notional } = order.value;
-  const { sameThisCycle } = await readHistory(db(), desk, "", request.side, request.symbol, now);
-  return { notional, percentOfAccount: (100 * Number(notional + sameThisCycle)) / Number(bookValue(books.book)) };
+  const history = await readHistory(db(), desk, "", request.side, request.symbol, now);
+  return { notional: order.value.notional, percentOfAccount: percentOfAccount(order.value, history, books) };
 }

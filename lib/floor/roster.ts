@@ -43,6 +43,8 @@ function checkFit(floor: FloorRecord, spec: TraderSpec, others: { name: string }
     return refuse("name_taken", `${floor.name} already has a trader named ${spec.name}; choose another name.`);
   }
   if (spec.approvals && isReplay(floor)) return refuse("invalid_input", "Approvals need a live floor; leave them out.");
+  if ((spec.outside || spec.tools) && isReplay(floor))
+    return refuse("invalid_input", "Outside agents and outside tools need a live floor; leave them out.");
   return ok(null);
 }
 
@@ -74,6 +76,9 @@ export async function storeSpec(tx: Tx, floor: FloorRecord, trader: TraderRecord
 export async function updateTrader(traderId: string, spec: TraderSpec): Promise<Result<null>> {
   const seat = await findSeat(traderId);
   if (!seat.ok) return seat;
+  // One account would mix a known model cost with an unknown one.
+  if (!spec.outside !== !seat.value.trader.spec.outside)
+    return refuse("invalid_input", "A trader cannot become an outside agent or cease to be one; add a new trader.");
   const rule = await checkRulesOf([spec]);
   if (!rule.ok) return rule;
   return db().$transaction(async (tx) => {

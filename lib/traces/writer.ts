@@ -3,6 +3,7 @@ import type { SpanKind } from "@/lib/db/generated/enums";
 import { log } from "@/lib/system/log";
 import { plainLine, plainText } from "@/lib/system/plain-text";
 import type { NewLogLine } from "./log-lines";
+import { exportSpans } from "./otlp";
 
 export interface NewSpan {
   traceId: string;
@@ -41,10 +42,12 @@ const WRITE_BATCH = `
       "startedAt" = EXCLUDED."startedAt", "endedAt" = EXCLUDED."endedAt", input = EXCLUDED.input,
       output = EXCLUDED.output, error = EXCLUDED.error, model = EXCLUDED.model, cost = EXCLUDED.cost,
       "inputTokens" = EXCLUDED."inputTokens", "outputTokens" = EXCLUDED."outputTokens"
-    WHERE "Span"."endedAt" IS NULL OR "Span".error = '${CUT_SHORT}')
-  INSERT INTO "LogLine" (key, "floorId", "traderId", "traceId", "spanId", kind, text, "isError", at)
+    WHERE "Span"."endedAt" IS NULL OR "Span".error = '${CUT_SHORT}'
+    RETURNING "traceId", id, "endedAt"),
+  lines AS (INSERT INTO "LogLine" (key, "floorId", "traderId", "traceId", "spanId", kind, text, "isError", at)
   SELECT key, "floorId", "traderId", "traceId", "spanId", kind, text, coalesce("isError", false), at
-  FROM json_populate_recordset(NULL::"LogLine", $2) ON CONFLICT (key) DO NOTHING`;
+  FROM json_populate_recordset(NULL::"LogLine", $2) ON CONFLICT (key) DO NOTHING)
+  SELECT "traceId" || ' ' || id AS key FROM spans WHERE "endedAt" IS NOT NULL`;
 
 const spans = new Map<string, NewSpan>();
 const lines = new Map<string, NewLogLine>();
@@ -77,7 +80,10 @@ export function flushTraces(): Promise<void> {
 export async function closeOpenSpans(traceIds: string[]): Promise<void> {
   await flushTraces();
   const where = { traceId: { in: traceIds }, endedAt: null };
-  await db().span.updateMany({ where, data: { endedAt: new Date(), error: CUT_SHORT } });
+  const ending = { endedAt: new Date(), error: CUT_SHORT };
+  const select = { traceId: true, id: true, parentId: true, position: true, kind: true, name: true, startedAt: true };
+  const closed = await db().span.updateManyAndReturn({ where, data: ending, select });
+  exportSpans(closed.map((span) => ({ ...span, ...ending, parentId: span.parentId ?? undefined })));
 }
 
 function queue<Row>(rows: Map<string, Row>, key: string, row: Row): void {
@@ -104,14 +110,17 @@ async function writeWaiting(): Promise<void> {
     const spanBatch = [...spans].slice(0, BATCH_ROWS);
     const lineBatch = [...lines].slice(0, BATCH_ROWS);
     const values = [spanBatch, lineBatch].map((batch) => JSON.stringify(batch.map(([, row]) => row)));
-    await pool().query(WRITE_BATCH, values).catch(dropIfMalformed);
+    const written = await pool().query<{ key: string }>(WRITE_BATCH, values).catch(dropIfMalformed);
+    // Only what ended for the first time, or a resumed run's tokens would be counted twice over there.
+    const ended = new Set(written?.rows.map(({ key }) => key));
+    exportSpans(spanBatch.filter(([key]) => ended.has(key)).map(([, span]) => span));
     for (const [key, row] of spanBatch) if (spans.get(key) === row) spans.delete(key);
     for (const [key] of lineBatch) lines.delete(key);
   }
 }
 
 /** A batch that Postgres can never accept (SQLSTATE class 22) must not hold back all that follow it. */
-function dropIfMalformed(error: Error & { code?: string }): void {
+function dropIfMalformed(error: Error & { code?: string }): undefined {
   if (!error.code?.startsWith("22")) throw error;
   log.error({ err: error }, "A batch of spans was refused");
 }

@@ -3,7 +3,7 @@ import { testProvider } from "@/agents/runtime/models/test-provider";
 import type { ServiceRow } from "@/components/admin/service-list";
 import { db } from "@/lib/db/client";
 import { ok, type Result, refuse } from "@/lib/domain/result";
-import { asTrader, modelOf } from "@/lib/floor/floors";
+import { asTrader, callsModel, modelOf } from "@/lib/floor/floors";
 import { patientCaller } from "@/lib/market/download";
 import { get, massiveKey, SNAPSHOT_PATH } from "@/lib/market/vendors/massive-client";
 import { CHANNEL_NAMES, CHANNELS, configuredChannels, sendTo } from "@/lib/notify/channels";
@@ -26,7 +26,7 @@ export interface Service {
 
 async function providers(): Promise<Service[]> {
   const traders = await db().trader.findMany({ where: { removedAt: null, floor: { listed: true } } });
-  const specs = traders.map((trader) => asTrader(trader).spec).filter((spec) => !spec.rule);
+  const specs = traders.map((trader) => asTrader(trader).spec).filter(callsModel);
   const models = [...new Set(specs.filter((spec) => spec.model ?? providersWithKeys()[0]).map(modelOf))].map(
     splitModel,
   );

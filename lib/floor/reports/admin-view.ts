@@ -6,7 +6,7 @@ import { describeOrder } from "@/lib/domain/sentences";
 import { defaultModel, findProvider, providersWithKeys, splitModel } from "@/lib/system/providers";
 import type { OrderRecord } from "../books";
 import { type ScopeSpend, spendOf } from "../budget";
-import { asTrader, modelOf } from "../floors";
+import { asTrader, callsModel, modelOf } from "../floors";
 import { costOf } from "../prices";
 
 export interface SpendView {
@@ -24,6 +24,8 @@ export interface TraderSettings {
   spend: SpendView;
   /** Why its model could not run as things stand. */
   obstacle?: string;
+  /** An outside agent's token, if it has one. */
+  token?: { issuedAt: string; usedAt?: string };
 }
 
 export interface RestingOrder {
@@ -48,7 +50,7 @@ export function suggestedModels(): string[] {
 }
 
 function obstacleTo(spec: TraderSpec): string | undefined {
-  if (spec.rule) return undefined;
+  if (!callsModel(spec)) return undefined;
   if (!spec.model && providersWithKeys().length === 0) return "No model key is set; add one, or name a local model.";
   const model = modelOf(spec);
   const checks = [
@@ -61,6 +63,11 @@ function obstacleTo(spec: TraderSpec): string | undefined {
 export async function traderSettings(floorId: string): Promise<TraderSettings[]> {
   const traders = await db().trader.findMany({ where: { floorId, removedAt: null }, orderBy: { seat: "asc" } });
   const spend = await spendOf(traders.map(({ id }) => `trader:${id}`));
+  const tokens = await db().seatToken.findMany({ where: { traderId: { in: traders.map(({ id }) => id) } } });
+  const tokenOf = (id: string): TraderSettings["token"] => {
+    const token = tokens.find(({ traderId }) => traderId === id);
+    return token && { issuedAt: token.issuedAt.toISOString(), usedAt: token.minute?.toISOString() };
+  };
   return traders.map(asTrader).map(({ id, spec, strategy }) => ({
     id,
     spec,
@@ -68,6 +75,7 @@ export async function traderSettings(floorId: string): Promise<TraderSettings[]>
     isOriginal: strategy === originalStrategy(spec),
     spend: spendView(spend.get(`trader:${id}`)),
     obstacle: obstacleTo(spec),
+    token: tokenOf(id),
   }));
 }
 

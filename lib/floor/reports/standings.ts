@@ -44,7 +44,8 @@ export interface TraderReport {
   /** Time-weighted. */
   returnPct: number;
   maxDrawdownPct: number;
-  modelCostUsd: string;
+  /** Null for an outside agent, whose cost is unknown. */
+  modelCostUsd: string | null;
   fills: number;
   /** Largest first. */
   holdings: Holding[];
@@ -66,7 +67,8 @@ export function toPct(fraction: number): number {
 }
 
 /** What a trader is, in a few words. */
-export function styleOf({ persona, rule, strategy }: TraderSpec): string {
+export function styleOf({ persona, rule, strategy, outside }: TraderSpec): string {
+  if (outside) return "Outside agent";
   if (persona && !strategy) return PERSONAS[persona].style;
   return rule ? "Fixed rule" : "Own strategy";
 }
@@ -97,7 +99,7 @@ function reportOn(account: AccountBooks, modelCost: bigint): TraderReport {
     costsPaid: toDecimal(account.costsPaid),
     returnPct: toPct(growth - 1),
     maxDrawdownPct: toPct(drawdownAfter(account, growth).maxDrawdown),
-    modelCostUsd: toDecimal(modelCost),
+    modelCostUsd: spec.outside ? null : toDecimal(modelCost),
     fills: account.fills,
     holdings: positions.map((position) => ({
       symbol: position.symbol,

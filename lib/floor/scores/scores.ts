@@ -27,8 +27,9 @@ export interface Score extends Performance {
   model: string;
   /** There is too little history to judge it. */
   tooEarly: boolean;
-  modelCostUsd: string;
-  netReturnPct: number;
+  /** Both are null for an outside agent, whose cost is unknown. */
+  modelCostUsd: string | null;
+  netReturnPct: number | null;
   /** Times a year. */
   turnover: number | null;
   sales: number;
@@ -43,7 +44,7 @@ export interface Scores {
   /** A warning that a model may remember the period. */
   note: string | null;
   benchmark: (Performance & { name: string }) | null;
-  /** Best first, by return net of model cost. */
+  /** Best first, by return net of model cost where that is known. */
   traders: Score[];
 }
 
@@ -97,7 +98,8 @@ function scoreOf({ account, report }: Standing, points: ValuePoint[], benchmark:
     returnPct,
     maxDrawdownPct,
     modelCostUsd,
-    netReturnPct: toPct(returnPct / 100 - Number(modelCostUsd) / (capitalOf(points) ?? cash)),
+    netReturnPct:
+      modelCostUsd === null ? null : toPct(returnPct / 100 - Number(modelCostUsd) / (capitalOf(points) ?? cash)),
     turnover: tooEarly ? null : ratio(turnoverOf(toNumber(account.traded), points)),
     sales: account.sales,
     winRatePct: shareOf(account.wins, account.sales),
@@ -123,6 +125,6 @@ export async function scoresOf(floor: FloorRecord): Promise<Scores> {
     minDays: MIN_DAYS,
     note: trainingNote(floor.settings, standings.flatMap(modelsUsed)) ?? null,
     benchmark: name ? { name, ...performanceOf(market, market) } : null,
-    traders: traders.sort((a, b) => b.netReturnPct - a.netReturnPct),
+    traders: traders.sort((a, b) => (b.netReturnPct ?? b.returnPct) - (a.netReturnPct ?? a.returnPct)),
   };
 }

@@ -1,8 +1,6 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { connect, mcpServerFor } from "@/agents/tools/connect";
+import { connect } from "@/agents/tools/connect";
 import { defineTool, type ToolServer } from "@/agents/tools/tool";
 
 class Closed extends Error {}
@@ -47,17 +45,4 @@ test("bad arguments are named, and a thrown error keeps its class", async () => 
   const [open] = (await connect(server, { owner: "Ann" })).tools;
   expect(await open.call({ box: -1 }, call)).toMatchObject({ isBadCall: true, text: expect.stringContaining("box: ") });
   await expect(open.call({ box: 13 }, call)).rejects.toBeInstanceOf(Closed);
-});
-
-test("an outside client sees only what its scope is offered", async () => {
-  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-  await mcpServerFor(server, { owner: "Bob" }, () => call).connect(serverEnd);
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(clientEnd);
-  expect((await client.listTools()).tools.map((tool) => tool.name)).toEqual(["open"]);
-  expect(await client.callTool({ name: "audit" })).toMatchObject({ isError: true });
-  expect((await client.callTool({ name: "open", arguments: { box: 3 } })).content).toMatchObject([
-    { text: "Bob 3 k1" },
-  ]);
-  expect((await client.listResources()).resources).toMatchObject([{ uri: "vault://owner" }]);
 });

@@ -1,0 +1,81 @@
+// An outside agent as a trader: the servers that our own traders use, bound to the one account of its token.
+import { z } from "zod";
+import { ok } from "@/lib/domain/result";
+import { briefTrader } from "@/lib/floor/briefing";
+import { CycleEnded, type Desk } from "@/lib/floor/desk";
+import { marketOf } from "@/lib/floor/floors";
+import { admit } from "@/lib/floor/seats/tokens";
+import { spanIdOf, traceTurn } from "@/lib/floor/seats/trace";
+import { seatBroker, shutDesk, takeTurn } from "@/lib/floor/seats/turns";
+import { accountsServer } from "../accounts";
+import { type ConnectedTool, connect, type McpReply } from "../connect";
+import { marketServer } from "../market";
+import { defineTool, replyWith, type ToolReply, type ToolServer } from "../tool";
+import { noSuchTool, type Service } from "./serve";
+
+const INSTRUCTIONS =
+  "You are a trader with one paper account on Trading Floor; no real money moves. Call get_briefing first. " +
+  "Orders and tool calls are limited in each cycle, which lasts until the floor's next round.";
+
+const getBriefing = defineTool({
+  name: "get_briefing",
+  description: "Your strategy, limits, costs and account, the time, and answers to requests for approval.",
+  input: z.object({}),
+  async run(_input, desk: Desk): Promise<ToolReply> {
+    const { strategy, now, marketOpen, mandate, account, notes } = await briefTrader(desk);
+    const who = `You are ${desk.trader.name} on the floor ${desk.floor.name}.`;
+    const when = `It is ${now}, and the market is ${marketOpen ? "open" : "closed"}.`;
+    return { text: [`${who} ${when}`, `Strategy: ${strategy}`, mandate, account, ...notes].join("\n") };
+  },
+});
+
+const briefingServer: ToolServer<Desk> = { name: "briefing", tools: [getBriefing] };
+
+async function toolsAt(desk: Desk): Promise<ConnectedTool[]> {
+  const { floor } = desk;
+  const connections = await Promise.all([
+    connect(briefingServer, desk),
+    connect(accountsServer, { broker: seatBroker(desk) }),
+    connect(marketServer, { market: marketOf(floor), replay: false, symbols: floor.settings.symbols }),
+  ]);
+  return connections.flatMap(({ tools }) => tools);
+}
+
+function replyIfEnded(error: unknown): McpReply {
+  if (error instanceof CycleEnded) return { text: `Nothing was done. ${error.message}`, isError: true };
+  throw error;
+}
+
+/** The token is checked at every request, so revoking it also shuts out a client that is already connected. */
+export function seatService(token: string): Service {
+  return {
+    instructions: INSTRUCTIONS,
+    readOnly: false,
+    async tools() {
+      const seat = await admit(token);
+      return seat.ok ? ok(await toolsAt(shutDesk(seat.value))) : seat;
+    },
+    async call(name, args, signal) {
+      const seat = await admit(token);
+      const turn = seat.ok ? await takeTurn(token, seat.value) : seat;
+      if (!turn.ok) return replyWith(turn, String);
+      const { desk, cycle, number } = turn.value;
+      const startedAt = new Date();
+      const tool = (await toolsAt(desk)).find((candidate) => candidate.name === name);
+      const call = { key: `${cycle.id}:${number}`, spanId: spanIdOf(turn.value), signal };
+      const reply = tool
+        ? await tool.call(args, call).catch(replyIfEnded)
+        : { text: "There is no such tool.", isError: true, isBadCall: true };
+      await traceTurn(turn.value, name, args, startedAt, reply);
+      if (!tool) throw noSuchTool(name);
+      return reply;
+    },
+    resources: (accountsServer.resources ?? []).map((resource) => ({
+      ...resource,
+      async read() {
+        const seat = await admit(token);
+        return seat.ok ? ok(await resource.read({ broker: seatBroker(shutDesk(seat.value)) })) : seat;
+      },
+    })),
+  };
+}

@@ -1,0 +1,18 @@
+import { once } from "node:events";
+import { readerService } from "@/agents/tools/guests/reader";
+import { seatService } from "@/agents/tools/guests/seat";
+import { answerStdio } from "@/agents/tools/guests/serve";
+import { seatOfToken } from "@/lib/floor/seats/tokens";
+import { readEnv } from "@/lib/system/env";
+import { accept, stopRequested, withDatabase } from "../command";
+
+/** Stdout belongs to the protocol. */
+export async function run(): Promise<void> {
+  await withDatabase(async () => {
+    const token = readEnv("FLOOR_SEAT_TOKEN");
+    if (token) accept(await seatOfToken(token));
+    const server = answerStdio(token ? seatService(token) : readerService);
+    await Promise.race([once(process.stdin, "end"), stopRequested()]);
+    await server.close();
+  });
+}

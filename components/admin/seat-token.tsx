@@ -1,0 +1,74 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { dateTime } from "@/components/format";
+import { traderPath } from "@/components/paths";
+import { Button } from "@/components/ui/button";
+import { Confirm, Dialog } from "@/components/ui/dialog";
+import { Field, Input, Textarea } from "@/components/ui/field";
+import { useAction } from "@/components/use-action";
+import type { Result } from "@/lib/domain/result";
+import type { TraderSettings } from "@/lib/floor/reports/admin-view";
+
+function NewToken({ name, token, onClose }: { name: string; token: string; onClose(): void }): ReactNode {
+  const server = { type: "http", url: `${location.origin}/api/mcp`, headers: { Authorization: `Bearer ${token}` } };
+  return (
+    <Dialog
+      wide
+      open
+      onOpenChange={onClose}
+      title={`${name}'s token`}
+      description="Copy it now: it is not stored, and cannot be shown again. It can trade this account and nothing else."
+    >
+      <Field label="Token" hint="For trading-floor mcp, set it as FLOOR_SEAT_TOKEN.">
+        <Input readOnly value={token} className="font-mono" onFocus={(event) => event.target.select()} />
+      </Field>
+      <Field label="Client configuration">
+        <Textarea
+          readOnly
+          rows={11}
+          className="font-mono"
+          value={JSON.stringify({ mcpServers: { "trading-floor": server } }, null, 2)}
+        />
+      </Field>
+    </Dialog>
+  );
+}
+
+export function SeatToken({ own: { id, spec, token: kept } }: { own: TraderSettings }): ReactNode {
+  const { run } = useAction();
+  const [token, setToken] = useState<string>();
+  const api = `/api${traderPath(id)}/token`;
+  async function issue(): Promise<Result<unknown>> {
+    const issued = await run<{ token: string }>("POST", api);
+    if (issued.ok) setToken(issued.value.token);
+    return issued;
+  }
+  return (
+    <div className="flex flex-wrap items-center gap-2 pl-4">
+      <p className="mr-2 text-muted text-xs">
+        {kept
+          ? `Token issued ${dateTime(kept.issuedAt)}, ${kept.usedAt ? `last used ${dateTime(kept.usedAt)}` : "never used"}.`
+          : "No agent can take this seat until it has a token."}
+      </p>
+      <Confirm
+        title={`Issue a token for ${spec.name}?`}
+        description={kept ? "The present token stops working at once." : "Whoever holds it can trade this account."}
+        trigger={<Button size="sm">{kept ? "Replace token" : "Issue token"}</Button>}
+        confirmLabel="Issue"
+        onConfirm={issue}
+      />
+      {kept && (
+        <Confirm
+          danger
+          title={`Revoke ${spec.name}'s token?`}
+          description="The agent is shut out at once. Its account and resting orders stay."
+          trigger={<Button size="sm">Revoke token</Button>}
+          confirmLabel="Revoke"
+          onConfirm={() => run("DELETE", api)}
+        />
+      )}
+      {token && <NewToken name={spec.name} token={token} onClose={() => setToken(undefined)} />}
+    </div>
+  );
+}

@@ -1,0 +1,150 @@
+// Through the route, with the official client. The clock lies ahead, in the middle of a trading day.
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
+import { POST } from "@/app/api/mcp/route";
+import { db } from "@/lib/db/client";
+import { addTradingDays, atNewYorkTime } from "@/lib/domain/calendar";
+import { advanceFloor } from "@/lib/floor/advance";
+import { auditAll } from "@/lib/floor/audit";
+import { runNow, startFloor, stopFloor } from "@/lib/floor/control";
+import { editTrader } from "@/lib/floor/edits";
+import { pauseTrader, removeTrader, resumeTrader } from "@/lib/floor/roster";
+import { scoresOf } from "@/lib/floor/scores/scores";
+import { issueToken, REQUESTS_PER_MINUTE, revokeToken } from "@/lib/floor/seats/tokens";
+import { useDatabase } from "@/tests/support/database";
+import { aFloor, cyclesOf, FREE_MODEL, LIVE, spansOf, statusesOf } from "@/tests/support/engine";
+
+const DAY = addTradingDays(`${new Date().getUTCFullYear() + 1}-03-01`, 1);
+const setClock = (time: string) => vi.setSystemTime(atNewYorkTime(DAY, time));
+useDatabase();
+beforeAll(() => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+});
+
+function post(init: RequestInit, host = "localhost:3000") {
+  const request = new Request("http://localhost:3000/api/mcp", init);
+  request.headers.set("host", host);
+  return POST(request, { params: Promise.resolve({}) });
+}
+
+async function aSeat(settings = {}, own = {}) {
+  setClock("10:35");
+  const traders = [
+    { name: "Passive", rule: "equal-weight" },
+    { name: "Guest", outside: true, ...own },
+  ];
+  const floor = await aFloor({ ...LIVE, traders, ...settings });
+  await startFloor(floor.name);
+  const { id } = await db().trader.findFirstOrThrow({ where: { floorId: floor.id, name: "Guest" } });
+  const { token } = ((await issueToken(id)) as any).value;
+  const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode: "auto" } });
+  const requestInit = { headers: { authorization: `Bearer ${token}` } };
+  const options = { requestInit, fetch: (_, init) => post(init) };
+  await client.connect(new StreamableHTTPClientTransport(new URL("http://localhost:3000/api/mcp"), options));
+  onTestFinished(() => client.close());
+  const call = async (name: string, args = {}): Promise<string> =>
+    ((await client.callTool({ name, arguments: args })) as any).content[0].text;
+  const buy = (amountUsd: number, more = {}) =>
+    call("buy_shares", { symbol: "AAPL", amountUsd, rationale: "Cheap.", ...more });
+  return { floor, id, token, client, call, buy };
+}
+
+test("it trades its own account and no other, in a traced cycle, and its cost is unknown", async () => {
+  const { floor, token, client, call, buy } = await aSeat();
+  const other = await db().account.findFirstOrThrow({ where: { trader: { floorId: floor.id, name: "Passive" } } });
+  expect(await call("get_briefing")).toContain("You are Guest");
+  expect(await buy(1000, { name: "Passive", accountId: other.id, rationale: token })).toMatch(/^Bought/);
+  await expect(call("list_floors")).rejects.toThrow("no tool named list_floors");
+  expect(JSON.stringify(await client.readResource({ uri: "accounts://report" }))).toContain("AAPL");
+
+  const [cycle] = await cyclesOf(floor);
+  const spans = await spansOf(cycle);
+  expect(spans.map(({ name }) => name)).toEqual(["Outside agent's cycle", "get_briefing", "buy_shares", "list_floors"]);
+  expect(spans[2].input).not.toContain(token);
+  const fills = await db().ledgerEntry.findMany({ where: { kind: "buy" } });
+  expect(fills).toMatchObject([{ accountId: cycle.accountId, spanId: spans[2].id, note: "[redacted]" }]);
+  expect((await scoresOf(floor)).traders).toMatchObject([
+    { name: "Passive", modelCostUsd: "0", netReturnPct: 0 },
+    { name: "Guest", model: "outside/agent", modelCostUsd: null, netReturnPct: null },
+  ]);
+  expect(JSON.stringify(await db().seatToken.findMany())).not.toContain(token);
+});
+
+test("per-cycle limits bind on calls made side by side, until the floor's next round", async () => {
+  const { floor, call, buy } = await aSeat({ limits: { maxOrdersPerCycle: 2, maxToolCalls: 6, maxPositionPct: 30 } });
+  expect(await buy(4000)).toContain("30%");
+  const replies = await Promise.all([100, 100, 100, 100, 100].map((amount) => buy(amount)));
+  expect(replies.filter((reply) => reply.startsWith("Bought"))).toHaveLength(2);
+  expect(await call("get_balance")).toContain("6 tool calls are used");
+  setClock("11:30");
+  expect(await buy(100)).toMatch(/^Bought/);
+  expect(await statusesOf(floor)).toEqual(["completed", "running"]);
+  expect((await auditAll()).filter((audit) => !audit.ok)).toEqual([]);
+});
+
+test("neither approvals nor the risk officer can be passed in slices", async () => {
+  const asking = await aSeat({}, { approvals: { ordersAboveUsd: 500 } });
+  expect(await asking.buy(300)).toMatch(/^Bought/);
+  expect(await asking.buy(300)).toMatch(/approval/i);
+  expect(await db().approval.count({ where: { traderId: asking.id, status: "pending" } })).toBe(1);
+
+  const watched = await aSeat({ riskOfficer: { ...FREE_MODEL, ordersAbovePct: 20 } });
+  const replies = await Promise.all([watched.buy(1500), watched.buy(1500)]);
+  expect(replies.sort()).toEqual([expect.stringMatching(/^Bought/), expect.stringContaining("within 20%")]);
+});
+
+test("Stop, pause, revoking and removal each shut it out at once", async () => {
+  const { floor, id, buy } = await aSeat();
+  await buy(100);
+  await stopFloor(floor.name);
+  expect(await buy(100)).toContain("The floor is stopped");
+  await startFloor(floor.name);
+  await pauseTrader(id);
+  expect(await buy(100)).toContain("paused");
+  await resumeTrader(id);
+  expect(await buy(100)).toMatch(/^Bought/);
+  await revokeToken(id);
+  await expect(buy(100)).rejects.toThrow();
+  expect(await statusesOf(floor)).toEqual(["interrupted", "interrupted"]);
+
+  const removed = await aSeat();
+  await removeTrader(removed.id);
+  await expect(removed.buy(100)).rejects.toThrow();
+});
+
+test("no round runs it, and it cannot be given a model or a place in a replay", async () => {
+  const { floor, id } = await aSeat();
+  await runNow(floor.name);
+  setClock("11:30");
+  await advanceFloor(floor.id);
+  expect((await cyclesOf(floor)).map(({ model }) => model)).toEqual(["rule/equal-weight", "rule/equal-weight"]);
+  expect(await editTrader(id, { outside: null, persona: "ray" })).toMatchObject({ ok: false });
+  await expect(aFloor({ traders: [{ name: "Guest", outside: true }] })).rejects.toThrow("live floor");
+});
+
+test("requests are limited by the minute", async () => {
+  const { id, call } = await aSeat();
+  await call("get_balance");
+  await db().seatToken.update({ where: { traderId: id }, data: { minuteRequests: REQUESTS_PER_MINUTE - 1 } });
+  expect(await call("get_balance")).toContain("$10,000");
+  expect(await call("get_balance")).toContain("120 requests a minute");
+  setClock("10:36");
+  expect(await call("get_balance")).toContain("$10,000");
+});
+
+test("a good token is no use under a strange Host or Origin, or with a huge message", async () => {
+  const { token } = await aSeat();
+  const headers = {
+    authorization: `Bearer ${token}`,
+    "content-type": "application/json",
+    accept: "application/json, text/event-stream",
+  };
+  const ping = { method: "POST", headers, body: '{"jsonrpc":"2.0","id":1,"method":"ping"}' };
+  const status = async (init: RequestInit, host?: string) => (await post(init, host)).status;
+  expect(await status(ping)).toBe(200);
+  expect(await status({ ...ping, headers: { ...headers, origin: "https://elsewhere.example" } })).toBe(403);
+  expect(await status({ ...ping, body: " ".repeat(2 ** 20 + 1) })).toBe(413);
+  expect(await status(ping, "floor.example")).toBe(403);
+  vi.stubEnv("FLOOR_MCP_HOSTS", "other.example, https://Floor.example");
+  expect(await status(ping, "floor.example:8443")).toBe(200);
+});
