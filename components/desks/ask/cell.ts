@@ -1,0 +1,18 @@
+import { date, dateTime, price, quantity } from "@/components/format";
+import type { Cell } from "@/lib/analyst/sql";
+
+const DAY = /^\d{4}-\d\d-\d\d$/;
+const INSTANT = /^\d{4}-\d\d-\d\dT[\d:.]+[+-]\d\d:\d\d$/;
+
+/** A column's name gives its unit, as in the views. */
+export function formatCell(cell: Cell, column: string): string {
+  if (cell === null) return "–";
+  if (typeof cell === "number") {
+    if (/(^|_)usd(_|$)/.test(column)) return price(cell);
+    if (column.endsWith("_pct")) return `${quantity(cell)}%`;
+    return /(^|_)(id|year)$/.test(column) ? String(cell) : quantity(cell);
+  }
+  const text = String(cell);
+  if (Number.isNaN(Date.parse(text))) return text;
+  return DAY.test(text) ? date(text) : INSTANT.test(text) ? dateTime(text) : text;
+}
