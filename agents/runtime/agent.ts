@@ -26,6 +26,8 @@ export interface AgentSpec {
   tools: AgentTool[];
   /** Its share of the run's turns, each time that it is run. */
   maxTurns?: number;
+  /** Hears the text of each reply as it grows. A reply that a resumed run reads from its record is not heard again. */
+  onText?(soFar: string): void;
 }
 
 export type AgentResult<Value> = { ok: true; value: Value } | { ok: false; refusal: AgentFailure };

@@ -8,10 +8,15 @@ import type { Run } from "./run";
 import { Suspended } from "./steps";
 
 /** One model call, as a step and a span. The span keeps only what is new, or a trace would grow with turns squared. */
-export async function askModel(parent: Run, choice: ModelChoice, request: ModelRequest): Promise<ModelOutcome> {
+export async function askModel(
+  parent: Run,
+  choice: ModelChoice,
+  request: ModelRequest,
+  onSoFar?: (text: string) => void,
+): Promise<ModelOutcome> {
   const input = typeof request.input === "string" ? request.input : newestInput(request.input).map(textOf).join("\n\n");
   const run = parent.open({ kind: "model", name: choice.model, model: choice.model, input });
-  const outcome = await run.step("model", (key) => exchange(run, choice, request, key));
+  const outcome = await run.step("model", (key) => exchange(run, choice, request, key, onSoFar));
   const cost = Number(usd(outcome.costUsd));
   if (!outcome.ok) {
     run.end({ error: outcome.failure.message, cost });
@@ -25,11 +30,24 @@ export async function askModel(parent: Run, choice: ModelChoice, request: ModelR
 }
 
 /** Every word that goes to a model, or comes from one, passes through here and nowhere else. */
-async function exchange(run: Run, choice: ModelChoice, request: ModelRequest, key: string): Promise<ModelOutcome> {
+async function exchange(
+  run: Run,
+  choice: ModelChoice,
+  request: ModelRequest,
+  key: string,
+  onSoFar?: (text: string) => void,
+): Promise<ModelOutcome> {
   const { traceId, payers, urgent, waitOut } = run.options;
   const { signal } = run;
   const { maxOutputTokens } = run.meter.limits;
-  const outcome = await callModel(choice, request, { key, traceId, payers, urgent, signal, maxOutputTokens });
+  let soFar = "";
+  const onText =
+    onSoFar &&
+    ((text: string): void => {
+      soFar += text;
+      onSoFar(soFar);
+    });
+  const outcome = await callModel(choice, request, { key, traceId, payers, urgent, signal, maxOutputTokens, onText });
   if (!outcome.ok && (signal.aborted || (await waitOut?.(outcome.failure, choice.model)))) throw new Suspended();
   return outcome;
 }

@@ -28,6 +28,7 @@ export class AgentFailed extends Error {
 export interface Speaker {
   model: ModelChoice;
   maxTurns?: number;
+  onText?(soFar: string): void;
   /** The tool that takes a structured answer. It is the only one left when the agent must finish. */
   answerTool?: string;
 }
@@ -103,7 +104,7 @@ export class Conversation implements Model {
     const history = request.input as AgentInputItem[];
     let input = compact(history, this.historyChars);
     for (let overflows = 0; ; overflows++) {
-      const asked = await askModel(this.run, this.speaker.model, { ...request, input });
+      const asked = await askModel(this.run, this.speaker.model, { ...request, input }, this.speaker.onText);
       if (asked.ok) return asked.reply.output;
       if (asked.failure.code !== "context_overflow" || overflows === MAX_OVERFLOWS)
         throw new AgentFailed(asked.failure);

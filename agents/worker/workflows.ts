@@ -1,3 +1,4 @@
+import { askWorkflow } from "@/agents/desks/chat/desk";
 import { quantWorkflow } from "@/agents/desks/quant/workflow";
 import { researchWorkflow } from "@/agents/desks/research/desk";
 import { cycleWorkflow } from "@/agents/traders/cycle";
@@ -10,6 +11,7 @@ export const WORKFLOWS = {
   opinion: opinionWorkflow,
   research: researchWorkflow,
   quant: quantWorkflow,
+  ask: askWorkflow,
 };
 export type Workflows = typeof WORKFLOWS;
 

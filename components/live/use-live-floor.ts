@@ -41,7 +41,7 @@ export function useLiveFloor(start: FloorStart): Pick<FloorStart, "floor" | "log
     after: start.lastLine,
     backlog: Math.min(10_000, 2 * LINES_KEPT * Math.max(1, floor.traders.length)),
     onLines: (lines) => setLogs((before) => withLines(before, lines)),
-    onFloor: (change) => setFloor((before) => withChange(before, change)),
+    onState: (change) => setFloor((before) => withChange(before, change)),
   });
   return { floor, logs, lost };
 }

@@ -13,16 +13,18 @@ interface StreamOptions<State> {
   /** How many missed lines are worth fetching. */
   backlog: number;
   onLines(lines: Line[]): void;
-  onFloor?(state: State): void;
+  /** The name of the event that carries the topic's state. */
+  stateEvent?: string;
+  onState?(state: State): void;
   onPing?(): void;
 }
 
 /** Follows an event stream, and resumes it after any break. Tells whether it is lost for now. */
 export function useStream<State>(path: string | undefined, options: StreamOptions<State>): boolean {
   const [lost, setLost] = useState(false);
-  const [{ after, backlog }] = useState(options);
+  const [{ after, backlog, stateEvent = "floor" }] = useState(options);
   const onLines = useEffectEvent(options.onLines);
-  const onFloor = useEffectEvent((state: State) => options.onFloor?.(state));
+  const onState = useEffectEvent((state: State) => options.onState?.(state));
   const onPing = useEffectEvent(() => options.onPing?.());
 
   useEffect(() => {
@@ -62,7 +64,7 @@ export function useStream<State>(path: string | undefined, options: StreamOption
       source = new EventSource(`${path}?after=${cursor}&backlog=${backlog}`);
       source.onerror = fail;
       schedule(fail, SILENCE_MS);
-      for (const [event, handle] of Object.entries({ line: receiveLine, floor: onFloor, ping: onPing })) {
+      for (const [event, handle] of Object.entries({ line: receiveLine, [stateEvent]: onState, ping: onPing })) {
         source.addEventListener(event, ({ data }) => {
           setLost(false);
           schedule(fail, SILENCE_MS);
@@ -78,7 +80,7 @@ export function useStream<State>(path: string | undefined, options: StreamOption
       cancelAnimationFrame(frame);
       document.removeEventListener("visibilitychange", open);
     };
-  }, [path, after, backlog]);
+  }, [path, after, backlog, stateEvent]);
 
   return lost;
 }

@@ -67,7 +67,10 @@ export const VIEWS: View[] = [
       max_drawdown_pct: percent(`a."maxDrawdown"`),
       trades: ["a.fills", "buys and sales"],
       fees_usd: millionths(`a."costsPaid"`),
-      model_cost_usd: [millionths("coalesce(s.spent, 0)"), "all time"],
+      model_cost_usd: [
+        millionths("CASE WHEN t.spec -> 'outside' IS DISTINCT FROM 'true' THEN coalesce(s.spent, 0) END"),
+        "all time; null for an outside agent",
+      ],
       link: "'/traders/' || t.id",
     },
   },

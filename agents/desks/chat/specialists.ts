@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { scopeForRun } from "@/agents/desks/research/desk";
 import { research } from "@/agents/desks/research/research";
 import { runAgent } from "@/agents/runtime/agent";
 import type { Run } from "@/agents/runtime/run";
@@ -9,7 +10,6 @@ import type { Source, Specialist } from "@/lib/desks/chat/chats";
 import { chartSchema, type Exhibit, plotOf } from "@/lib/desks/chat/exhibit";
 import { manualPath, readManual } from "@/lib/desks/chat/manual";
 import { reportPath } from "@/lib/desks/research/reports";
-import { researchScope } from "@/lib/desks/research/request";
 import type { ModelChoice } from "@/lib/domain/floor-spec";
 import { ok, type Result } from "@/lib/domain/result";
 import { plainLine, plainText } from "@/lib/system/plain-text";
@@ -109,7 +109,7 @@ async function guide(run: Run, { model, brief, onText }: Handover): Answer {
 }
 
 async function researchDesk(run: Run, { question, model, floor }: Handover): Answer {
-  const scope = await run.persist(() => researchScope(floor?.toLowerCase() || undefined));
+  const scope = await scopeForRun(run, floor?.toLowerCase() || undefined);
   if (!scope.ok) return scope;
   const report = await research(run, { question, model, scope: scope.value });
   if (!report.ok) return report;

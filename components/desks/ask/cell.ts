@@ -1,4 +1,4 @@
-import { date, dateTime, price, quantity } from "@/components/format";
+import { date, dateTime, money, price, quantity } from "@/components/format";
 import type { Cell } from "@/lib/analyst/sql";
 
 const DAY = /^\d{4}-\d\d-\d\d$/;
@@ -8,7 +8,7 @@ const INSTANT = /^\d{4}-\d\d-\d\dT[\d:.]+[+-]\d\d:\d\d$/;
 export function formatCell(cell: Cell, column: string): string {
   if (cell === null) return "–";
   if (typeof cell === "number") {
-    if (/(^|_)usd(_|$)/.test(column)) return price(cell);
+    if (/(^|_)usd(_|$)/.test(column)) return cell !== 0 && Math.abs(cell) < 1 ? price(cell) : money(cell);
     if (column.endsWith("_pct")) return `${quantity(cell)}%`;
     return /(^|_)(id|year)$/.test(column) ? String(cell) : quantity(cell);
   }

@@ -31,7 +31,7 @@ export function Turn({ run, sources, exhibits, tracePath, latest, ...stored }: T
     backlog: 0,
     stateEvent: "answer",
     onLines: () => {},
-    onFloor: setProgress,
+    onState: setProgress,
   });
   const { status = "running", queries = 0 } = progress ?? {};
   useEffect(() => {

@@ -57,7 +57,10 @@ export function chatPath(id: string): string {
 async function lastTurnOf(chatId: string): Promise<{ number: number; running: boolean } | undefined> {
   const turn = await db().chatTurn.findFirst({ where: { chatId }, orderBy: { number: "desc" } });
   if (!turn) return undefined;
-  return { number: turn.number, running: (await db().deskRun.count({ where: { id: turn.id, status: "running" } })) > 0 };
+  return {
+    number: turn.number,
+    running: (await db().deskRun.count({ where: { id: turn.id, status: "running" } })) > 0,
+  };
 }
 
 /** Records a question, and a worker answers it. */
