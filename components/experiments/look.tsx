@@ -25,11 +25,16 @@ export function Swatch({ colour }: { colour: string }): ReactNode {
   return <span className="inline-block size-2 shrink-0 rounded-full" style={{ background: colour }} />;
 }
 
-function statusOf({ status, holdReason, progress }: ExperimentProgress): [Tone, string] {
+export function hasBegun({ progress, playing }: ExperimentProgress): boolean {
+  return progress.runsDone > 0 || playing.length > 0;
+}
+
+function statusOf(experiment: ExperimentProgress): [Tone, string] {
+  const { status, holdReason, progress } = experiment;
   if (status === "running") return ["gain", progress.runsDone === progress.runs ? "Scoring" : "Running"];
   if (status === "finished") return ["accent", "Finished"];
   if (status === "cancelled") return ["neutral", "Cancelled"];
-  return [holdReason ? "warn" : "neutral", holdReason || progress.cyclesDone > 0 ? "Paused" : "Not started"];
+  return [holdReason ? "warn" : "neutral", holdReason || hasBegun(experiment) ? "Paused" : "Not started"];
 }
 
 export function ExperimentStatus({ experiment }: { experiment: ExperimentProgress }): ReactNode {

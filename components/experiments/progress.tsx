@@ -42,7 +42,7 @@ export function Progress({ experiment }: { experiment: ExperimentProgress }): Re
             <span className="link">{`Period ${period}${settings.repeats > 1 ? `, run ${repeat}` : ""}`}</span>
             <span className="text-muted">{`${round}/${rounds}`}</span>
           </span>
-          <Meter label={`Rounds of period ${period}`} share={round / rounds} />
+          <Meter label={`Rounds of period ${period}`} share={(round - 1) / rounds} />
         </Link>
       ))}
       {playing.length === 0 && progress.judgementsLeft > 0 && (

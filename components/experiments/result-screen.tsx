@@ -13,7 +13,7 @@ import { Behaviour } from "./behaviour";
 import { Controls } from "./controls";
 import { CostPlot } from "./cost-plot";
 import { HeatMap } from "./heat-map";
-import { datesOf, ExperimentStatus, experimentPath, matrixOf, runsPath } from "./look";
+import { datesOf, ExperimentStatus, experimentPath, hasBegun, matrixOf, runsPath } from "./look";
 import { Means } from "./means";
 import { Progress } from "./progress";
 import { Verdicts } from "./verdicts";
@@ -70,7 +70,7 @@ function MadeBy({ report: { settings, promptVersions, datasetHash } }: { report:
 }
 
 export function ResultScreen({ report }: { report: ExperimentReport }): ReactNode {
-  const { name, status, progress, settings, runs, cells, spentUsd, market } = report;
+  const { name, status, settings, runs, cells, spentUsd, market } = report;
   const isOpen = status === "running" || status === "stopped";
   const spent = `${cost(spentUsd)} of ${cost(settings.budget.usdTotal)} spent`;
   return (
@@ -85,12 +85,7 @@ export function ResultScreen({ report }: { report: ExperimentReport }): ReactNod
         {runs.length > 0 && <ButtonLink href={runsPath(name)}>{plural(runs.length, "run")}</ButtonLink>}
         {runs.length > 0 && <Downloads report={report} />}
         {isOpen && (
-          <Controls
-            name={name}
-            running={status === "running"}
-            begun={progress.cyclesDone > 0}
-            budget={settings.budget}
-          />
+          <Controls name={name} running={status === "running"} begun={hasBegun(report)} budget={settings.budget} />
         )}
       </PageHeader>
       {isOpen && <Progress experiment={report} />}

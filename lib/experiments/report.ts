@@ -20,7 +20,7 @@ export interface ExperimentProgress {
   status: ExperimentStatus;
   holdReason: string | null;
   market: string;
-  /** One trader in one round is a cycle; those of a round under way are counted. */
+  /** One trader in one round is a cycle; a replay's latest round is not counted until the next opens. */
   progress: { runsDone: number; runs: number; cyclesDone: number; cycles: number; judgementsLeft: number };
   /** The replays under way. */
   playing: { floor: string; period: number; repeat: number; round: number; rounds: number }[];
@@ -68,7 +68,7 @@ export async function progressOf(experiment: ExperimentRecord): Promise<Experime
     if (floor && status !== "cancelled")
       playing.push({ floor: floor.name, period, repeat, round: floor.rounds, rounds });
     if (stage === "scored") progress.runsDone += traders;
-    progress.cyclesDone += traders * (stage === "scored" ? rounds : (floor?.rounds ?? 0));
+    progress.cyclesDone += traders * (stage === "scored" ? rounds : Math.max(0, (floor?.rounds ?? 0) - 1));
     progress.cycles += traders * rounds;
   }
   const spentUsd = toDecimal(spend.get(payerOf(id))?.total ?? 0n);

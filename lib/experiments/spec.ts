@@ -81,7 +81,7 @@ function misplaced(message: string): z.ZodOptional<z.ZodNever> {
 export const experimentBudgetSchema = z.strictObject({ usdTotal: dollars.default(20), usdPerDay: dollars.optional() });
 
 const fields = z.strictObject({
-  name: slugField,
+  name: slugField.refine((name) => name !== "new", "that is the address of the form; choose another"),
   floor: settingsSchema.omit({ paceSeconds: true, runWhenClosed: true }).extend({
     name: misplaced("an experiment names its own floors; remove it"),
     traders: misplaced("an experiment's traders come from models, personas and baselines; remove it"),

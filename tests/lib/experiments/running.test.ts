@@ -174,3 +174,18 @@ test("a judge's call is dropped on pause, and a dead worker's cycle is judged ag
   fake.script = () => callTool("submit", { reason: "Patient.", score: 4 });
   expect((await playOut(experiment)).runs[0]?.modelJudgedScore).toBe(4);
 });
+
+test("on a blind floor, figures are checked as the model saw them and the judge gets no real ticker", async () => {
+  fake.script = async (asked) => {
+    if (isJudge(asked)) return callTool("submit", { reason: "Fine.", score: 4 });
+    const symbol = /only these may be bought: (\w+)/.exec(asked.system)?.[1];
+    const reply: any = await trade(asked);
+    return reply.calls ? callTool(reply.calls[0].name, { ...reply.calls[0].args, symbol }) : reply;
+  };
+  const blind = { ...floor, to: floor.from, blind: true };
+  const experiment = await anExperiment({ floor: blind, models: [free("a")], periods: 1, judge: free("j") });
+  expect((await playOut(experiment)).runs[0]).toMatchObject({ fills: 1, figuresQuoted: 2, figuresFound: 1 });
+  const { prompt } = fake.requests.find(isJudge)!;
+  expect(prompt).toContain("buy $");
+  expect(prompt).not.toContain("AAPL");
+});
