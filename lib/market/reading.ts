@@ -52,6 +52,7 @@ export class Reading {
   constructor(
     readonly series: Series,
     private readonly moment: Moment,
+    private readonly historyFrom: Day = "",
   ) {
     const { session, closed, now, replay } = moment;
     this.closedCount = countWhile(series.closes, (bar) => (closed ? bar.day <= session.day : bar.day < session.day));
@@ -163,12 +164,16 @@ export class Reading {
   }
 
   history(days: number): Candle[] {
-    const { candles } = this.series.adjustedTo(this.actionsDay);
-    return candles.slice(Math.max(0, this.closedCount - Math.floor(days)), this.closedCount);
+    const { candles, skipped } = this.series.adjustedTo(this.actionsDay, this.historyFrom);
+    const end = this.closedCount - skipped;
+    return candles.slice(Math.max(0, end - Math.floor(days)), end);
   }
 
   indicators(): Indicators {
-    this.knownIndicators ??= this.series.adjustedTo(this.actionsDay).indicators(this.closedCount);
+    if (!this.knownIndicators) {
+      const { indicators, skipped } = this.series.adjustedTo(this.actionsDay, this.historyFrom);
+      this.knownIndicators = indicators(this.closedCount - skipped);
+    }
     return this.knownIndicators;
   }
 

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Day } from "@/lib/domain/calendar";
 import type { Candle, Fundamentals, Indicators, Listing } from "@/lib/domain/market-data";
 import { barJudge, FAULT_TEXT, type HeldBack } from "./bad-data";
@@ -20,7 +21,12 @@ export interface SeriesInput extends PriceRecord {
   fetchedOn?: Day;
 }
 
+/** Enough for replays of several periods side by side. */
+const COPIES_KEPT = 8;
+
 interface Adjusted {
+  /** How many of `closes` come before the first candle. */
+  skipped: number;
   candles: Candle[];
   indicators: (end: number) => Indicators;
 }
@@ -40,7 +46,7 @@ export class Series {
   readonly fetchedOn?: Day;
   readonly ticksOn: (day: Day) => Tick[];
   private readonly listedSplits: Split[];
-  private readonly bySplitCount = new Map<number, Adjusted>();
+  private readonly copies = new LRUCache<number, Adjusted>({ max: COPIES_KEPT });
   private readonly trailingByCounts = new Map<string, Fundamentals>();
 
   constructor(input: SeriesInput) {
@@ -63,12 +69,14 @@ export class Series {
     }
   }
 
-  /** `closes` in the shares of `day`. Readers between the same two splits share one copy. */
-  adjustedTo(day: Day): Adjusted {
+  /** `closes` since `from`, in the shares of `day`. Readers between the same two splits share one copy. */
+  adjustedTo(day: Day, from: Day): Adjusted {
     const splitCount = countWhile(this.splits, (split) => split.day <= day);
-    let adjusted = this.bySplitCount.get(splitCount);
+    const skipped = countWhile(this.closes, (bar) => bar.day < from);
+    const key = skipped * (this.splits.length + 1) + splitCount;
+    let adjusted = this.copies.get(key);
     if (!adjusted) {
-      const candles = this.closes.map((bar) => {
+      const candles = this.closes.slice(skipped).map((bar) => {
         const factor = splitFactor(this.splits, bar.day, day);
         return Object.freeze({
           date: bar.day,
@@ -79,8 +87,8 @@ export class Series {
           volume: bar.volume * factor,
         });
       });
-      adjusted = { candles, indicators: indicatorReader(candles) };
-      this.bySplitCount.set(splitCount, adjusted);
+      adjusted = { skipped, candles, indicators: indicatorReader(candles) };
+      this.copies.set(key, adjusted);
     }
     return adjusted;
   }

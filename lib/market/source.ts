@@ -1,3 +1,4 @@
+import type { Day } from "@/lib/domain/calendar";
 import type { Listing } from "@/lib/domain/market-data";
 import { type Refused, type Result, refuse } from "@/lib/domain/result";
 import type { MarketAbilities, MarketRefusal } from "./market";
@@ -11,6 +12,8 @@ export interface Source {
   symbols(): Promise<string[]>;
   series(symbol: string): Promise<Result<Series, MarketRefusal>>;
   news(query: string): Promise<Result<NewsIndex, MarketRefusal>>;
+  /** Earlier bars are left out of history and indicators. */
+  historyFrom?: Day;
   /** The rest is for vendors, where each symbol costs a call. */
   listings?(): Promise<Listing[]>;
   /** Like `series`, for a snapshot: with fundamentals, but content with what is stored when calls are short. */

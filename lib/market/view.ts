@@ -15,7 +15,7 @@ export function viewOf(spec: MarketSpec, source: Source, moment: Moment): Market
   async function cutOff(symbol: string, loading: Promise<Result<Series, MarketRefusal>>): Read {
     const series = await loading;
     if (!series.ok) return series;
-    const reading = new Reading(series.value, moment);
+    const reading = new Reading(series.value, moment, source.historyFrom);
     if (reading.last) return ok(reading);
     const held = series.value.heldBack.findLast(({ day }) => day <= moment.session.day);
     if (!held) return unknownSymbol(symbol);

@@ -15,8 +15,6 @@ import { type Caller, MINUTE, VENDOR_LABELS, type Vendor, type VendorRefusal, ty
 const CLOSED_AGE_MS = 30 * MINUTE;
 /** Stored days are asked for again, because a vendor may add a dividend or mend a bar later. */
 const OVERLAP_DAYS = 10;
-/** For replays of several periods that run side by side. */
-const CUTS_KEPT = 4;
 
 /** What is stored for one symbol. */
 export interface Coverage {
@@ -44,23 +42,6 @@ export interface StoredRecord {
 }
 
 const records = new LRUCache<string, StoredRecord & { version: string }>({ max: 500 });
-
-const cuts = new WeakMap<StoredRecord, LRUCache<Day, StoredRecord>>();
-
-/** The record as if nothing before `from` were stored. */
-export function recordFrom(record: StoredRecord, from: Day): StoredRecord {
-  const known = cuts.get(record) ?? new LRUCache<Day, StoredRecord>({ max: CUTS_KEPT });
-  cuts.set(record, known);
-  let cut = known.get(from);
-  if (!cut) {
-    const since = <Item extends { day: Day }>(items: Item[]): Item[] => items.filter(({ day }) => day >= from);
-    const { bars, splits, dividends } = record.input;
-    const input = { ...record.input, bars: since(bars), splits: since(splits), dividends: since(dividends) };
-    cut = { input, series: new Series(input) };
-    known.set(from, cut);
-  }
-  return cut;
-}
 
 function questionOn({ vendor, symbol }: Subject): Question {
   return { vendor, key: PRICES_PREFIX + symbol };

@@ -11,7 +11,7 @@ import { Series } from "../series";
 import { PROFILES } from "../simulated/profiles";
 import { type Source, unknownSymbol } from "../source";
 import { isYoungerThan, sharedAnswer, storedAnswer } from "./answers";
-import { bestRecord, recordFrom, type StoredRecord } from "./records";
+import { bestRecord, type StoredRecord } from "./records";
 import {
   type Caller,
   MINUTE,
@@ -56,8 +56,6 @@ export function vendorSource(vendor: Vendor, { now, replay, today, session }: Mo
     ? { clock: () => new Date(), patienceMs: REPLAY_PATIENCE_MS }
     : { clock: () => new Date(now.getTime() + performance.now() - opened), patienceMs: vendor.patienceMs };
   const span = { from: addDays(today, -HISTORY_DAYS), to: replay ? session.day : undefined };
-  // A replay must not see more for what others have stored. Cutting at a new year lets a year of rounds share one cut.
-  const replayFrom = `${Number(span.from.slice(0, 4)) + 1}-01-01`;
   const oneByOne = new PQueue({ concurrency: 1 });
 
   /** A fresh answer, or else the last one. */
@@ -76,7 +74,7 @@ export function vendorSource(vendor: Vendor, { now, replay, today, session }: Mo
 
   async function record(symbol: string, ageMs: number, asker: Caller): Promise<Result<StoredRecord, MarketRefusal>> {
     const found = await bestRecord(vendor, symbol, { ...span, ageMs }, asker);
-    if (found.ok) return replay ? ok(recordFrom(found.value, replayFrom)) : found;
+    if (found.ok) return found;
     return replay && found.refusal.code === "unknown_symbol" ? unknownSymbol(symbol) : forGate(found);
   }
 
@@ -105,6 +103,8 @@ export function vendorSource(vendor: Vendor, { now, replay, today, session }: Mo
 
   let allowance: ReturnType<Vendor["allowance"]> | undefined;
   return {
+    // A replay must not see more for what others have stored. From a new year, so that a year's rounds share the work.
+    historyFrom: replay ? `${Number(span.from.slice(0, 4)) + 1}-01-01` : undefined,
     abilities: () => vendor.abilities(replay, { ...caller, patienceMs: replay ? caller.patienceMs : 0 }),
     symbols: async () => VENDOR_SYMBOLS,
     // A replay must find out which of them had begun to trade.

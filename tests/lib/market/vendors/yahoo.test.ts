@@ -231,7 +231,7 @@ test("a download undoes splits from after its last day, and is free the second t
 });
 
 test("a replay's history does not depend on what an earlier replay stored", async () => {
-  yahoo.set("AAPL", { bars: flatBars("2018-01-02", "2025-03-03", 100) });
+  yahoo.set("AAPL", { bars: flatBars("2018-01-02", "2025-03-03", 100), dividends: [{ day: "2019-02-08", amount: 1 }] });
   setClock("2025-03-04 08:00");
   const history = async (time: string) =>
     accepted(await openMarket(spec, { now: at(time), replay: true }).history("AAPL", 1300));
@@ -239,4 +239,7 @@ test("a replay's history does not depend on what an earlier replay stored", asyn
   expect(alone[0]!.date).toBe("2021-01-04");
   expect((await history("2022-03-01 09:30"))[0]!.date).toBe("2018-01-02");
   expect(await history("2025-03-03 09:30")).toEqual(alone);
+  // What is owed to an account or a benchmark is never cut short.
+  const last = openMarket(spec, { now: at("2025-03-03 09:30"), replay: true });
+  expect(told(accepted(await last.tape("AAPL", at("2019-01-02 09:30"))))).toContain("dividend 1");
 });
