@@ -160,7 +160,7 @@ export class Machine {
 
   private answer(question: string): QuickJSHandle {
     if (++this.used.reads > MAX_READS)
-      this.stopped ??= `it asked for data more than ${MAX_READS.toLocaleString("en-US")} times; ask for less`;
+      this.stopped ??= `it made more than ${MAX_READS.toLocaleString("en-US")} reads, plots and prints; make fewer`;
     if (question.length > MAX_ANSWER_CHARS) throw new Error("that is too much to pass in one call");
     if (this.stopped) throw new Error(this.stopped);
     const asked = performance.now();

@@ -61,7 +61,8 @@ export function guestMarket(ask: Ask): GuestMarket {
       shelf = { days: wanted, candles: unpack(older, 0, older.length / 6, []).concat(held) };
       shelves.set(symbol, shelf);
     }
-    return shelf.candles.slice(-wanted);
+    // In QuickJS this copies several times faster than slice.
+    return shelf.candles.toSpliced(0, shelf.candles.length - wanted);
   }
 
   function indicatorsAt(figures: Float64Array, row: number): Indicators {

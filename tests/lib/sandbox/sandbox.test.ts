@@ -63,7 +63,7 @@ describe("a rule", () => {
     ["globalThis.list = null; for (;;) list = { list, a: [1, 2, 3, 4] }", /more than 64 MB/],
     ["return decide(view) + 1", /at line 2: it recursed too deeply/],
     ["JSON.parse('['.repeat(1e6))", /recursed too deeply/],
-    ["for (let i = 0; ; i++) try { view.listing('S' + i) } catch {}", /asked for data more than 20,000 times/],
+    ["for (let i = 0; ; i++) try { view.plot('a', i) } catch {}", /more than 20,000 reads/],
     ["for (let i = 0; i < 9; i++) view.plot('s' + i, 1)", /at line 2: it plots more than 8/],
   ])("fails, and the next one runs, after: %s", async (body, reason) => {
     expect(await decided(rule(body))).toMatch(reason);
