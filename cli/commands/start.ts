@@ -25,6 +25,8 @@ function startProcesses(databaseUrl: string, token: string, address: Address, op
     DATABASE_URL: databaseUrl,
     FLOOR_ADMIN_TOKEN: token,
     NODE_ENV: options.dev ? "development" : "production",
+    // glibc would keep a pool of freed memory for each thread.
+    MALLOC_ARENA_MAX: "2",
     NEXT_TELEMETRY_DISABLED: "1",
     // Next.js would otherwise read a second .env, from the package's folder.
     __NEXT_PROCESSED_ENV: "true",

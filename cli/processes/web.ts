@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { format, parseArgs } from "node:util";
-import { setFlagsFromString } from "node:v8";
 import next from "next";
 import { log } from "@/lib/system/log";
 import { packagePath } from "@/lib/system/paths";
@@ -10,9 +9,6 @@ import { runChild } from "./child";
 const { values } = parseArgs({
   options: { host: { type: "string" }, port: { type: "string" }, dev: { type: "boolean", default: false } },
 });
-
-// Optimising Prisma's WebAssembly leaves about 60 MB behind, for code that runs once per shape of query.
-setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
 
 // Next.js writes to the console, where no secret would be taken out.
 if (!values.dev) {

@@ -13,8 +13,8 @@ interface Connection {
 // Next.js loads a module once per bundle, and all of them must share one pool.
 const shared = globalThis as { floorDatabase?: Connection };
 
-/** Each connection is a Postgres process of about 20 MB. */
-export function connect(url: string, maxConnections = 10): void {
+/** Each connection is a Postgres process of about 25 MB. */
+export function connect(url: string, maxConnections = 5): void {
   const pool = new pg.Pool({
     connectionString: url,
     max: maxConnections,
