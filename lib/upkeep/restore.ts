@@ -27,7 +27,15 @@ const COME_TO_REST = `
     WHERE status = 'running';
   WITH ended AS (
     UPDATE "Cycle" SET status = 'interrupted', "endedAt" = now(), error = 'It was under way when the backup was made.'
-    WHERE status IN ('running', 'paused') RETURNING "accountId", model)
+    WHERE status IN ('running', 'paused') RETURNING *
+  ), again AS (
+    -- Only a replay's cycles have no deadline, and a replay must skip nobody's day.
+    INSERT INTO "Cycle" (id, "floorId", "traderId", "accountId", round, mode, model, status, at)
+    SELECT "traderId" || '-' || round + 1, "floorId", "traderId", "accountId", round + 1, mode, model, 'paused', at
+    FROM ended WHERE deadline IS NULL RETURNING "floorId", round
+  ), counted AS (
+    UPDATE "Floor" f SET rounds = greatest(rounds, (SELECT max(round) FROM again WHERE "floorId" = f.id))
+    WHERE id IN (SELECT "floorId" FROM again))
   INSERT INTO "Tally" ("accountId", model, interrupted) SELECT "accountId", model, 1 FROM ended
     ON CONFLICT ("accountId", model) DO UPDATE SET interrupted = "Tally".interrupted + 1`;
 

@@ -60,10 +60,12 @@ test("a restored database equals the original, at rest, with its ledger still gu
   expect(await ask(target, `SELECT status, settings FROM "Floor"`)).toEqual([
     { status: "stopped", settings: { a: [1, "é"] } },
   ]);
-  expect(await ask(target, `SELECT status FROM "Cycle" ORDER BY round`)).toEqual([
-    { status: "completed" },
-    { status: "interrupted" },
+  expect(await ask(target, `SELECT id, status, at::date::text AS day FROM "Cycle" ORDER BY round`)).toEqual([
+    { id: "done", status: "completed", day: "2025-03-03" },
+    { id: "held", status: "interrupted", day: "2025-03-04" },
+    { id: "t-3", status: "paused", day: "2025-03-04" },
   ]);
+  expect(await ask(target, `SELECT rounds FROM "Floor"`)).toEqual([{ rounds: 3 }]);
   const deposit = `INSERT INTO "LedgerEntry" ("accountId", key, kind, at, cash, quantity, cost, fees)
     VALUES ('a', '3', 'deposit', now(), 7, 0, 0, 0) RETURNING id`;
   expect(await ask(target, deposit)).toEqual([{ id: "3" }]);
