@@ -189,7 +189,8 @@ export class Machine {
     this.used = { polls: MAX_STEPS / STEPS_PER_POLL - 2, reads: MAX_READS, deadline: Number.POSITIVE_INFINITY };
     const { name, message, stack } = this.read(error.error);
     const place = placeIn(stack);
-    if (stopped) return `${place}: ${stopped}`;
+    // Interrupted at a jump, QuickJS may name only the start of the function.
+    if (stopped) return `${place.replace(" at ", " near ")}: ${stopped}`;
     if (isFull || message === "out of memory") return `${place}: ${TOO_BIG}`;
     if (message === "stack overflow") return `${place}: ${TOO_DEEP}`;
     return `${place}: ${name && name !== "Error" ? `${name}: ` : ""}${message.slice(0, 500)}`;

@@ -39,7 +39,7 @@ export function RuleEditor({ datasets, children, ...opened }: RuleEditorProps): 
 
   const market = period.name ? { source: "dataset", dataset: period.name } : { source: "simulated" };
   const question = { code, market, from: period.from, to: period.to };
-  const faultyLine = Number(/ at line (\d+):/.exec(notice?.text ?? "")?.[1]);
+  const faultyLine = Number(/ line (\d+):/.exec(notice?.text ?? "")?.[1]);
 
   async function tryIt(): Promise<void> {
     setNotice(undefined);

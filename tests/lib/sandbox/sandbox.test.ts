@@ -57,7 +57,7 @@ describe("a rule", () => {
     ["let = = 1", /at line 2: SyntaxError/],
     [
       "for (let i = 0; ; i++) { try { Math.abs(i) } catch {} }",
-      /at line 2: it (took more than 30 million steps|ran for)/,
+      /near line [12]: it (took more than 30 million steps|ran for)/,
     ],
     ["const all = []; for (;;) all.push(new Array(1e5).fill(1))", /at line 2: it used more than 64 MB/],
     ["globalThis.list = null; for (;;) list = { list, a: [1, 2, 3, 4] }", /more than 64 MB/],
