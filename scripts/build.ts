@@ -36,6 +36,9 @@ function buildDashboard(): void {
     stdio: ["ignore", "ignore", "inherit"],
   });
   if (status !== 0) process.exit(1);
+  // Next.js notes where it was built. The server needs the file but not that path, which would ship in the package.
+  const manifest = ".next/required-server-files.json";
+  writeFileSync(manifest, readFileSync(manifest, "utf8").replaceAll(JSON.stringify(process.cwd()), '"."'));
 }
 
 await step(
@@ -49,6 +52,6 @@ await step("the commands", "dist", [...SHARED_INPUTS, "cli", "scripts/bundle.ts"
   return build(BUNDLE);
 });
 if (process.argv[2] !== "cli") {
-  const inputs = [...SHARED_INPUTS, "app", "components", "public", "next.config.js", "postcss.config.mjs", "proxy.ts"];
-  await step("the dashboard", ".next", inputs, buildDashboard);
+  const inputs = [...SHARED_INPUTS, "app", "components", "next.config.js", "postcss.config.mjs", "proxy.ts"];
+  await step("the dashboard", ".next", [...inputs, "instrumentation.ts"], buildDashboard);
 }

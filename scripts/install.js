@@ -9,7 +9,9 @@ const isMissing = ([path, { version, optional }]) => path !== "" && !optional &&
 
 if (Object.entries(packagesIn("package-lock.json")).some(isMissing)) {
   console.error("Installing packages...");
-  execSync("npm ci --ignore-scripts --include=dev --include=optional --no-audit --no-fund --loglevel=error", {
+  // Under `npm install --global` from a git URL, npm's own settings would send these to the global folder.
+  const here = "--global=false --prefix=.";
+  execSync(`npm ci ${here} --ignore-scripts --include=dev --include=optional --no-audit --no-fund --loglevel=error`, {
     stdio: ["ignore", 2, 2],
   });
 }
