@@ -37,7 +37,7 @@ function describe({ id, run, rule, attempts, market, caveat, periods, results, l
     `${rule.ref} passed its tests at attempt ${attempts.length}. Seat it with "rule: ${rule.ref}" in a floor file.`,
     `${market}:`,
     ...backtests,
-    `The later period has been looked at ${counted(looks.period, "time")}. ${caveat}`,
+    `The later period has been looked at ${looks.period === 1 ? "once" : `${looks.period} times`}. ${caveat}`,
     ending,
   ].join("\n");
 }

@@ -29,7 +29,7 @@ function LookCount({ looks: { rule, period } }: { looks: Looks }): ReactNode {
       </strong>{" "}
       <span className="text-soft">
         {period === 1
-          ? "That makes it a fair test. Each new setting that you try on it counts as another look."
+          ? "Nothing was tuned on it. Each new setting that you try on it counts as another look."
           : `The best of ${period} tries looks better than it is, so the period is no longer a fair test, and "Beyond luck" now asks for a result ${period} times as rare.`}
       </span>
     </Notice>

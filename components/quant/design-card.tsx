@@ -23,7 +23,7 @@ export function DesignCard({ design }: { design: Design }): ReactNode {
       <CardHeader title="Design" description="By the lead" />
       <div className="wrap-anywhere px-4 py-3">
         <p>{design.summary}</p>
-        <div className="mt-3 grid gap-x-8 gap-y-3 sm:grid-cols-2 xl:grid-cols-4">
+        <div className="mt-3 grid gap-x-8 gap-y-3 sm:grid-cols-2">
           <Part title="Signals" items={design.signals} />
           <Part title="Sizing" items={[design.sizing]} />
           <Part title="Parameters" items={parameters} />

@@ -14,15 +14,15 @@ interface IdeaFormProps {
   members: Pick<Teammate, "id" | "role" | "goal">[];
   models: string[];
   datasets: string[];
-  /** The trader to turn into a rule. */
-  trader?: { id: string; name: string };
+  /** The trader to turn into a rule, and the prices that its rule would be tried on. */
+  trader?: { id: string; name: string; prices: string };
 }
 
 export function IdeaForm({ members, models, datasets, trader }: IdeaFormProps): ReactNode {
   const router = useRouter();
   const onDone = ({ id }: { id: string }): void => router.push(`/desks/quant/${id}`);
   const { onSubmit, pending, error } = useSubmit({ method: "POST", path: "/api/desks/quant", onDone });
-  const usual = trader ? "Those of its floor" : datasets.length > 0 ? "The longest dataset" : "Simulated prices";
+  const usual = trader ? trader.prices : datasets.length > 0 ? "The longest dataset" : "Simulated prices";
   return (
     <Card>
       <form aria-label="New rule" onSubmit={onSubmit} className="flex flex-col gap-4 p-4">

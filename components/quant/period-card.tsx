@@ -5,7 +5,7 @@ import { EyeOff, LoaderCircle } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { ReturnsChart } from "@/components/chart/returns-chart";
 import { benchmarkSeries, ChartArea } from "@/components/chart/use-curves";
-import { count, date, money, quantity } from "@/components/format";
+import { count, date, money } from "@/components/format";
 import { VERDICTS } from "@/components/scores/luck-place";
 import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -52,7 +52,7 @@ function Figures({ performance, signals }: { performance: Performance; signals: 
   return (
     <>
       <Stats>
-        <Stat label="Return" note={metrics.sharpe !== null && `Sharpe ${quantity(metrics.sharpe.toFixed(2))}`}>
+        <Stat label="Return" note={metrics.sharpe !== null && `Sharpe ${metrics.sharpe.toFixed(2).replace("-", "−")}`}>
           <Signed value={100 * metrics.totalReturn} unit="pct" />
         </Stat>
         {benchmark && (
@@ -76,7 +76,7 @@ function Figures({ performance, signals }: { performance: Performance; signals: 
         <Luck performance={performance} />
       </p>
       {signals.map(({ name, label }) => (
-        <SignalChart key={name} label={label} values={performance.signals[name] ?? []} curves={curves} />
+        <SignalChart key={name} label={label} points={performance.signals[name] ?? []} days={metrics.days} />
       ))}
     </>
   );

@@ -3,34 +3,34 @@
 import type { ReactNode } from "react";
 import { Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
 import { date } from "@/components/format";
-import type { Curves } from "@/lib/floor/reports/curves";
+import type { SignalPoint } from "@/lib/desks/quant/performance";
 
 interface SignalChartProps {
   label: string;
-  values: (number | null)[];
-  curves: Curves;
+  points: SignalPoint[];
+  /** The length of the period. */
+  days: number;
 }
 
 const figure = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 }).format;
 
 /** It has the margins of the returns chart above it, so that their days line up. */
-export function SignalChart({ label, values, curves: { positions, times } }: SignalChartProps): ReactNode {
-  const rows = positions.map((x, row) => ({ x, at: times[row], value: values[row] }));
-  const known = values.filter((value) => value !== null);
-  if (known.length === 0) return null;
-  const range = [Math.min(...known), Math.max(...known)];
+export function SignalChart({ label, points, days }: SignalChartProps): ReactNode {
+  if (points.length === 0) return null;
+  const values = points.map(({ value }) => value);
+  const range = [Math.min(...values), Math.max(...values)];
   return (
     <figure className="border-t pt-2 pb-1">
       <figcaption className="truncate px-4 text-muted text-xs">{label}</figcaption>
       <LineChart
         responsive
         width="100%"
-        height={60}
-        data={rows}
-        margin={{ top: 8, right: 32, bottom: 8, left: 0 }}
+        height={68}
+        data={points}
+        margin={{ top: 12, right: 32, bottom: 8, left: 0 }}
         aria-label={label}
       >
-        <XAxis dataKey="x" type="number" domain={[0, "dataMax"]} hide />
+        <XAxis dataKey="position" type="number" domain={[0, days]} hide />
         <YAxis
           domain={range}
           ticks={[...new Set(range)]}
@@ -48,19 +48,12 @@ export function SignalChart({ label, values, curves: { positions, times } }: Sig
             active &&
             point && (
               <p className="rounded-md border border-edge bg-surface px-2 py-1 text-xs shadow-pop">
-                <span className="text-muted">{date(point.payload.at)}</span> {figure(point.payload.value)}
+                <span className="text-muted">{date(point.payload.day)}</span> {figure(point.payload.value)}
               </p>
             )
           }
         />
-        <Line
-          dataKey="value"
-          stroke="var(--color-seat-2)"
-          strokeWidth={1.25}
-          dot={false}
-          connectNulls
-          isAnimationActive={false}
-        />
+        <Line dataKey="value" stroke="var(--color-seat-2)" strokeWidth={1.25} dot={false} isAnimationActive={false} />
       </LineChart>
     </figure>
   );

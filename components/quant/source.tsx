@@ -23,14 +23,14 @@ export function Source({ label, code, before = code }: SourceProps): ReactNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it.
     <section aria-label={label} tabIndex={0} className="max-h-120 overflow-auto py-2 -outline-offset-2">
-      <pre className="w-fit min-w-full font-mono text-xs leading-5">
+      <pre className="whitespace-pre-wrap font-mono text-xs leading-5">
         {lines.map(({ text, added, number }) => (
-          <span key={number} className={clsx("block pr-4", added ? "bg-gain/10" : "text-soft")}>
-            <span aria-hidden className="inline-block w-11 select-none pr-3 text-right text-muted">
+          <span key={number} className={clsx("flex pr-4", added ? "bg-gain/10" : "text-soft")}>
+            <span aria-hidden className="w-11 shrink-0 select-none pr-3 text-right text-muted">
               {added && "+"}
               {number}
             </span>
-            {text}
+            <span className="wrap-anywhere min-w-0">{text}</span>
           </span>
         ))}
       </pre>

@@ -12,10 +12,12 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { type Column, Table } from "@/components/ui/table";
+import { marketForTrader } from "@/lib/desks/quant/periods";
 import { listQuantRuns, type QuantListing } from "@/lib/desks/quant/report";
 import { MEMBER_IDS } from "@/lib/desks/quant/spec";
 import { findSeat } from "@/lib/floor/floors";
 import { suggestedModels } from "@/lib/floor/reports/admin-view";
+import { describeMarket } from "@/lib/market/gate";
 import { listDatasets } from "@/lib/market/import/datasets";
 
 export const metadata: Metadata = { title: "Quant desk" };
@@ -38,7 +40,12 @@ const COLUMNS: Column<QuantListing>[] = [
 
 export default async function QuantDesk(props: PageProps): Promise<ReactNode> {
   const query = await queryOf(props);
-  const trader = query.trader ? orNotFound(await findSeat(query.trader)).trader : undefined;
+  const seat = query.trader ? orNotFound(await findSeat(query.trader)) : undefined;
+  const trader = seat && {
+    id: seat.trader.id,
+    name: seat.trader.name,
+    prices: describeMarket(marketForTrader(seat.floor)),
+  };
   const [{ runs, older }, datasets] = await Promise.all([listQuantRuns(query.before), listDatasets()]);
   return (
     <>
@@ -51,7 +58,7 @@ export default async function QuantDesk(props: PageProps): Promise<ReactNode> {
         members={MEMBER_IDS.map((id) => ({ id, role: TEAM[id].role, goal: TEAM[id].goal }))}
         models={suggestedModels()}
         datasets={datasets.map(({ name }) => name)}
-        trader={trader && { id: trader.id, name: trader.name }}
+        trader={trader}
       />
       <Card>
         <CardHeader title="Rules built here">

@@ -1,5 +1,5 @@
 // A backtest, reduced to what a page shows.
-import { sessionOn } from "@/lib/domain/calendar";
+import { type Day, sessionOn } from "@/lib/domain/calendar";
 import type { Place } from "@/lib/domain/luck";
 import { type Metrics, metricsOf } from "@/lib/domain/metrics";
 import { toNumber } from "@/lib/domain/money";
@@ -9,6 +9,13 @@ import { toPct } from "@/lib/floor/reports/standings";
 import { thin } from "@/lib/floor/reports/thin";
 import type { BacktestLuck } from "@/lib/floor/scores/backtest-luck";
 
+export interface SignalPoint {
+  day: Day;
+  value: number;
+  /** On the curves' x axis. */
+  position: number;
+}
+
 export interface Performance {
   metrics: Metrics;
   benchmark: { name: string; totalReturn: number } | null;
@@ -17,8 +24,7 @@ export interface Performance {
   fees: number;
   /** The series are "rule" and "benchmark". */
   curves: Curves;
-  /** By row of the curves. */
-  signals: Record<string, (number | null)[]>;
+  signals: Record<string, SignalPoint[]>;
   /** Absent until it has been asked for, since it takes longer than the backtest. */
   luck?: { place: Place | null; shading: Record<"outer" | "inner", [number, number][]> };
 }
@@ -46,9 +52,12 @@ export function performanceOf({ cash, from }: ReplaySettings, played: Played): P
       toPct((spread[low] ?? 1) - 1),
       toPct((spread[high] ?? 1) - 1),
     ]);
-  const signals = Object.entries(played.signals).map(([name, values]) => {
-    const byDay = new Map(values.map(({ day, value }) => [day, value]));
-    return [name, [null, ...keptDays.map((day) => byDay.get(day) ?? null)]];
+  const positions = new Map(days.map(({ day }, index) => [day, index + 1]));
+  // Thinned by themselves: a rule may plot on few days, which the curves' rows would miss.
+  const signals = Object.entries(played.signals).map(([name, plots]) => {
+    const rows = new Set(thin([plots.map(({ value }) => value)], plots.length, ROW_BUDGET));
+    const shown = plots.filter((_, row) => rows.has(row));
+    return [name, shown.map((plot) => ({ ...plot, position: positions.get(plot.day) }))];
   });
   const fills = entries.filter(({ kind }) => kind === "buy" || kind === "sell");
   const last = market.at(-1);

@@ -39,11 +39,14 @@ async function longestDataset(): Promise<string | undefined> {
   return sized.filter(({ days }) => days >= FEWEST_DAYS).sort((a, b) => b.days - a.days)[0]?.name;
 }
 
+/** A vendor's trader mostly trades after any dataset's later period, so with one, none of its trades could be shown. */
+export function marketForTrader({ settings: { market } }: FloorRecord): MarketSpec {
+  return market.source === "dataset" || market.source === "simulated" ? market : { source: "simulated" };
+}
+
 async function chooseMarket(dataset: string | undefined, floor: FloorRecord | undefined): Promise<MarketSpec> {
-  const own = floor?.settings.market;
-  if (!dataset && (own?.source === "dataset" || own?.source === "simulated")) return own;
-  // A vendor's trader trades in the present, after any dataset's later period, so none of its trades could be shown.
-  const name = dataset ?? (floor ? undefined : await longestDataset());
+  if (floor && !dataset) return marketForTrader(floor);
+  const name = dataset ?? (await longestDataset());
   return name && name !== SIMULATED ? { source: "dataset", dataset: name } : { source: "simulated" };
 }
 

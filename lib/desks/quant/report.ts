@@ -43,13 +43,14 @@ export async function quantReport(id: string): Promise<Result<QuantReport>> {
   if (!found.ok) return found;
   const project = found.value;
   const { team, origin, design, tests, attempts, page, periods } = project;
+  const models = new Set(team.map(({ model }) => model)).size;
   const rule = passedAttempt(project);
   const resultOf = async (period: PeriodId): Promise<Performance | null> =>
     rule ? storedBacktest(project, period, rule.params) : null;
   const datesOf = (period: PeriodId): Period => ({ from: periods[period].from, to: periods[period].to });
   return ok({
     id,
-    run: { ...run.value, model: [...new Set(team.map(({ model }) => model))].join(", ") },
+    run: { ...run.value, model: models > 1 ? `${models} models` : run.value.model },
     market: describeMarket(periods.seen.market),
     caveat: caveatOn(project),
     periods: { seen: datesOf("seen"), later: datesOf("later") },

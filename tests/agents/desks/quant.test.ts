@@ -96,6 +96,10 @@ test("each member has its own model, the tests catch the bug, and both versions 
   // The five fastest of ten steady risers are the best five that luck could draw.
   expect(report.results.later).toMatchObject({ metrics: { days: 50 }, luck: { place: { verdict: "ahead" } } });
   expect(report.results.seen.metrics.days).toBe(100);
+  // It plots every 20th round, and nine symbols rise once there are 60 days to go by.
+  expect(report.results.seen.signals.risers).toEqual(
+    [0, 20, 40, 60, 80].map((round) => ({ day: DAYS[round], position: round + 1, value: round < 60 ? 0 : 9 })),
+  );
 });
 
 test("what happens in the later period changes no prompt", async () => {
