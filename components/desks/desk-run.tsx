@@ -40,7 +40,12 @@ export function DeskRunBar({ run }: { run: DeskRunView }): ReactNode {
         <span>{dateTime(createdAt)}</span>
         {endedAt && <span>{duration(endedAt.getTime() - createdAt.getTime())}</span>}
         {status === "running" && (
-          <Button size="sm" pending={cancel.pending} onClick={() => cancel.run("POST", `/api/desk-runs/${id}/cancel`)}>
+          <Button
+            size="sm"
+            className="text-ink"
+            pending={cancel.pending}
+            onClick={() => cancel.run("POST", `/api/desk-runs/${id}/cancel`)}
+          >
             <Square /> Cancel
           </Button>
         )}

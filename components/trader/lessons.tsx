@@ -76,10 +76,10 @@ export function Lessons({ accountId, lessons, review, interval }: LessonsProps):
       {review && (
         <p className="border-t px-4 py-2 text-muted text-xs">
           <Link href={cyclePath(review.cycleId)} prefetch={false} className="rounded underline hover:text-ink">
-            Its latest review
+            Last reviewed on {date(review.at)}
           </Link>
-          {`, on ${date(review.at)}, ${review.kept ? "is in that cycle's trace" : "has given no answer"}.`}
-          {lessons.length > 0 && ` Each cycle's prompt includes these. ${schedule}`}
+          {review.kept ? "." : ", with no answer."}
+          {lessons.length > 0 && ` Each cycle's prompt includes these lessons.`}
         </p>
       )}
     </>

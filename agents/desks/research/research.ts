@@ -75,8 +75,9 @@ async function investigate(run: Run, inquiry: Inquiry): Promise<Researched> {
   if (!plan.ok) return plan;
 
   const limits = { ...run.meter.limits, ...EACH_SEARCH, maxSeconds: run.meter.limits.maxSeconds / 2 };
+  const searching = run.open({ kind: "agent", name: "Searches" });
   const found = await inParallel(
-    run,
+    searching,
     plan.value.map((planned, index) => ({
       name: `Search ${index + 1}: ${planned.query}`,
       input: planned.reason,
@@ -84,6 +85,7 @@ async function investigate(run: Run, inquiry: Inquiry): Promise<Researched> {
       work: (child) => search(child, job, planned, index + 1),
     })),
   );
+  searching.end({});
   // A search whose model failed has still read its sources, and the writer can use those.
   const refusal = found[0]?.failure;
   if (refusal && found.every(({ failure }) => failure && failure.code !== "no_answer")) return { ok: false, refusal };

@@ -31,10 +31,12 @@ const KILLS = Number(process.env.CHAOS_KILLS ?? 8);
 const SEED = Number(process.env.CHAOS_SEED ?? 1);
 const FROM = "2021-01-04";
 const MODELS = ["openai/gpt-6-luna", "deepseek/deepseek-flash", "gemini/gemini-3.5-flash-lite"];
-const CALLS_A_CYCLE = 8;
+/** Eight, and a review in every second cycle. */
+const CALLS_A_CYCLE = 8.5;
 
 /** Every kind of effect, with the size of an order taken from what a tool said. */
 const script: Script = (asked) => {
+  if (asked.tools.includes("submit")) return callTool("submit", { reasoning: "Hm.", lessons: ["Be patient."] });
   const day = /It is (.*) at/.exec(asked.prompt)![1];
   const note = { name: "Diary", entityType: "note", observations: [day] };
   if (isResearcher(asked)) return inTurn(callTool("create_entities", { entities: [note] }), "Noted.")(asked);
@@ -118,7 +120,7 @@ test.each([1, 2])(
       ...MODELS.map((model, n) => modelTrader(`M${n}`, { model, price: { input: 0.01, output: 0.01 } })),
       { name: "Rule", rule: "growth-momentum" },
     ];
-    const spec = { from: FROM, to: "2035-12-31", traders };
+    const spec = { from: FROM, to: "2035-12-31", traders, reviewEveryDays: 2 };
     let calls = 0;
     fake.recording = false;
     fake.script = (asked) => {
