@@ -1,10 +1,12 @@
-FROM node:24-slim AS build
+# This image has not been built. See docs/operations.md.
+FROM node:26-slim AS build
 WORKDIR /source
 COPY . .
-RUN npm run build && npm pack --ignore-scripts --pack-destination /tmp
+RUN npm run build && mkdir /packed && npm pack --ignore-scripts --pack-destination /packed
 
-FROM node:24-slim
-RUN --mount=from=build,source=/tmp,target=/packed npm install --global /packed/trading-floor-*.tgz \
+FROM node:26-slim
+RUN --mount=from=build,source=/packed,target=/packed \
+  npm install --global --ignore-scripts /packed/trading-floor-*.tgz \
   && npm cache clean --force \
   && install -d -o node -g node -m 700 /data
 USER node
