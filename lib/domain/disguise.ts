@@ -91,7 +91,8 @@ export class Disguise {
 
   /** One of the desk's sentences about an order. Sums of dollars are the same in disguise; shares and prices are not. */
   sentence(text: string): string {
-    const symbol = text.match(/\b[A-Z0-9][A-Z0-9.-]*(?<![.-])/g)?.find((word) => this.bases.has(word));
+    // Whole words only: C, O and T are tickers, and also begin "Cancelled", "Order" and "That".
+    const symbol = text.match(/\b[A-Z0-9][A-Z0-9.-]*(?<![.-])\b/g)?.find((word) => this.bases.has(word));
     if (!symbol) return text;
     const ticker = `\\b${symbol.replaceAll(".", "\\.")}\\b`;
     const shown = (_: string, most = "", figure = ""): string => {

@@ -1,3 +1,4 @@
+import { db } from "@/lib/db/client";
 import type { AccountFacts } from "@/lib/domain/account-summary";
 import { withAliases } from "@/lib/domain/anonymous-text";
 import { type Disguise, SHOWN_STEP } from "@/lib/domain/disguise";
@@ -10,7 +11,7 @@ import { namesOf } from "@/lib/market/blind";
 import { unknownSymbol } from "@/lib/market/source";
 import { disguiseOf } from "./blind";
 import type { Broker } from "./broker";
-import { type FloorRecord, marketOf } from "./floors";
+import { type FloorRecord, marketOf, type Seat } from "./floors";
 
 /** The parts of an entry or an order that name a symbol, a quantity or a price. */
 function termsIn(
@@ -63,8 +64,15 @@ export async function blindWords(floor: FloorRecord, text: string): Promise<stri
   return withAliases(text, namesOf(await marketOf(floor).listings(), await disguiseOf(floor)));
 }
 
+/** What the trader wrote itself comes back as written, or it could list real tickers and read off their aliases. */
+export async function blindStrategy({ floor, trader }: Seat, text: string): Promise<string> {
+  const where = { traderId: trader.id, author: "trader", text } as const;
+  return (await db().strategyVersion.count({ where })) > 0 ? text : blindWords(floor, text);
+}
+
 /** Takes orders in aliases and rebased prices, and answers in them. */
-export function blindBroker(real: Broker, floor: FloorRecord): Broker {
+export function blindBroker(real: Broker, seat: Seat): Broker {
+  const { floor } = seat;
   async function realOrder(shown: OrderInput): Promise<Result<OrderInput>> {
     const disguise = await disguiseOf(floor);
     const read = readOrder(shown);
@@ -88,7 +96,7 @@ export function blindBroker(real: Broker, floor: FloorRecord): Broker {
       const disguise = await disguiseOf(floor);
       return (await real.entries(count)).map((entry) => entryIn(disguise, entry));
     },
-    strategy: async () => blindWords(floor, await real.strategy()),
+    strategy: async () => blindStrategy(seat, await real.strategy()),
     async place(shown, cause, options) {
       const order = await realOrder(shown);
       const veto: Refusal | undefined = order.ok ? options?.veto : order.refusal;

@@ -11,7 +11,7 @@ import { isMarketOpen } from "@/lib/domain/calendar";
 import type { Entry } from "@/lib/domain/ledger";
 import type { Market } from "@/lib/market/market";
 import { isBlind, traderMarket } from "./blind";
-import { blindWords } from "./blind-broker";
+import { blindStrategy } from "./blind-broker";
 import { type Broker, brokerAt, realBroker } from "./broker";
 import { saveOpening } from "./cycle-opening";
 import type { Desk } from "./desk";
@@ -101,7 +101,7 @@ export async function briefTrader(desk: Desk): Promise<Briefing> {
     lessonsFor(desk),
   ]);
   const briefing = {
-    strategy: isBlind(desk) ? await blindWords(floor, trader.strategy) : trader.strategy,
+    strategy: isBlind(desk) ? await blindStrategy(desk, trader.strategy) : trader.strategy,
     lessons: lessons.map(({ text }) => text),
     now: market.now.toISOString(),
     marketOpen: isMarketOpen(at),

@@ -46,5 +46,5 @@ export function realBroker(desk: Desk): Broker {
 }
 
 export function brokerAt(desk: Desk): Broker {
-  return isBlind(desk) ? blindBroker(realBroker(desk), desk.floor) : realBroker(desk);
+  return isBlind(desk) ? blindBroker(realBroker(desk), desk) : realBroker(desk);
 }

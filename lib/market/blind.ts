@@ -69,6 +69,17 @@ function snapshotIn(disguise: Disguise, real: MarketSnapshot): MarketSnapshot {
   };
 }
 
+/** A story that is not about Visa may still speak of a visa, and an alias in that word's place would give it away. */
+function namesIn(story: NewsItem, names: Map<string, string>, disguise: Disguise): Map<string, string> {
+  const about = disguise.aliasesOf(story.symbols);
+  return new Map(
+    [...names].map(([name, alias]) => [
+      name,
+      about.includes(alias) || name === disguise.symbolOf(alias) ? alias : "[name]",
+    ]),
+  );
+}
+
 /** A real name in the query finds nothing, or a model could learn the aliases by asking for each company in turn. */
 async function newsIn(
   disguise: Disguise,
@@ -76,19 +87,23 @@ async function newsIn(
   query: string,
   limit: number,
 ): Promise<Result<NewsItem[], MarketRefusal>> {
-  const names = namesOf(await real.listings(), disguise);
-  const listed = new Set(names.values());
+  const listings = await real.listings();
+  const names = namesOf(listings, disguise);
+  const listed = new Set(disguise.aliasesOf(listings.map(({ symbol }) => symbol)));
   const words = query.toUpperCase().split(/[^A-Z]+/, MAX_QUERY_WORDS);
   const asked = words.flatMap((word) => disguise.symbolOf(word) ?? []);
   const found = await real.news(asked.join(" "), limit);
   if (!found.ok) return found;
-  const items = found.value.map(({ publishedAt, symbols, title, summary }) => ({
-    publishedAt: disguise.instant(publishedAt),
-    symbols: disguise.aliasesOf(symbols).filter((alias) => listed.has(alias) || words.includes(alias)),
-    title: anonymous(title, names),
-    summary: anonymous(summary, names),
-    source: "",
-  }));
+  const items = found.value.map((story) => {
+    const shown = namesIn(story, names, disguise);
+    return {
+      publishedAt: disguise.instant(story.publishedAt),
+      symbols: disguise.aliasesOf(story.symbols).filter((alias) => listed.has(alias) || words.includes(alias)),
+      title: anonymous(story.title, shown),
+      summary: anonymous(story.summary, shown),
+      source: "",
+    };
+  });
   return ok(items);
 }
 

@@ -12,6 +12,7 @@ import { originalStrategy } from "@/lib/domain/personas";
 import { holdExperiment } from "@/lib/experiments/control";
 import { asExperiment, payerOf } from "@/lib/experiments/experiments";
 import { releaseJudgement } from "@/lib/experiments/judgements";
+import { disguiseOf } from "@/lib/floor/blind";
 import { blindWords } from "@/lib/floor/blind-broker";
 import { asFloor, asTrader } from "@/lib/floor/floors";
 import { plainLine, plainText } from "@/lib/system/plain-text";
@@ -45,15 +46,17 @@ async function taskFor(cycleId: string): Promise<string> {
     db().order.findMany({ where: { cycleId }, orderBy: { number: "asc" }, take: MAX_ORDERS_SHOWN }),
     db().span.findFirst({ where: { traceId: cycleId, kind: "model" }, orderBy: { position: "asc" } }),
   ]);
-  const placed = orders.map(
-    ({ side, symbol, notional, rationale }) => `${side} $${notional / 1_000_000n} of ${symbol}: ${rationale}`,
-  );
   const floor = asFloor(cycle.floor);
-  const traded = placed.join("\n") || "None.";
+  const disguise = floor.settings.blind ? await disguiseOf(floor) : undefined;
+  const placed = orders.map(
+    ({ side, symbol, notional, rationale }) =>
+      `${side} $${notional / 1_000_000n} of ${disguise?.aliasOf(symbol) ?? symbol}: ${rationale}`,
+  );
+  const strategy = originalStrategy(asTrader(cycle.trader).spec);
   return [
-    `The strategy:\n${originalStrategy(asTrader(cycle.trader).spec)}`,
+    `The strategy:\n${disguise ? await blindWords(floor, strategy) : strategy}`,
     `What the trader was told:\n${untrusted(plainText(briefing?.input ?? "No longer on record.", MAX_TEXT_CHARS))}`,
-    `Its orders:\n${untrusted(floor.settings.blind ? await blindWords(floor, traded) : traded)}`,
+    `Its orders:\n${untrusted(placed.join("\n") || "None.")}`,
     `Its appraisal:\n${untrusted(cycle.appraisal ?? "")}`,
   ].join("\n\n");
 }

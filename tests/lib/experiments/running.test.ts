@@ -183,9 +183,10 @@ test("on a blind floor, figures are checked as the model saw them and the judge 
     return reply.calls ? callTool(reply.calls[0].name, { ...reply.calls[0].args, symbol }) : reply;
   };
   const blind = { ...floor, to: floor.from, blind: true };
-  const experiment = await anExperiment({ floor: blind, models: [free("a")], periods: 1, judge: free("j") });
+  const personas = [{ name: "Fan", strategy: "Own Apple." }];
+  const experiment = await anExperiment({ floor: blind, models: [free("a")], personas, periods: 1, judge: free("j") });
   expect((await playOut(experiment)).runs[0]).toMatchObject({ fills: 1, figuresQuoted: 2, figuresFound: 1 });
   const { prompt } = fake.requests.find(isJudge)!;
-  expect(prompt).toContain("buy $");
-  expect(prompt).not.toContain("AAPL");
+  expect(prompt).toMatch(/Own ([A-Z]{5})\..*buy \$5000 of \1/s);
+  expect(prompt).not.toMatch(/AAPL|Apple/);
 });
