@@ -1,9 +1,10 @@
 import { defineDesk } from "@/agents/desks/desk";
 import { runAgent } from "@/agents/runtime/agent";
-import type { AgentTool } from "@/agents/runtime/tools";
+import type { AgentTool, ToolResult } from "@/agents/runtime/tools";
 import { accountsServer } from "@/agents/tools/accounts";
 import { connect } from "@/agents/tools/connect";
 import { marketServer } from "@/agents/tools/market";
+import { nameTools } from "@/agents/tools/outside/offer";
 import { pushServer } from "@/agents/tools/push";
 import type { ToolServer } from "@/agents/tools/tool";
 import { db } from "@/lib/db/client";
@@ -17,7 +18,8 @@ import { type Opening, readOpening } from "@/lib/floor/cycle-opening";
 import { asFloor, asTrader, isReplay, type Seat } from "@/lib/floor/floors";
 import { type Decision, scratchBroker } from "@/lib/floor/scratch-broker";
 import { plainText } from "@/lib/system/plain-text";
-import { RESEARCH_DESCRIPTION, traderInstructions, traderTask } from "./prompts";
+import { offersTo } from "./outside-tools";
+import { DEEP_RESEARCH_DESCRIPTION, RESEARCH_DESCRIPTION, traderInstructions, traderTask } from "./prompts";
 import { runLimitsOf } from "./trader";
 
 const MAX_APPRAISAL_CHARS = 4000;
@@ -34,24 +36,40 @@ const silentPush: ToolServer<object> = {
   })),
 };
 
-/** Whatever is asked, the answer is what the first model's researcher found: both decide on the same evidence. */
-async function recordedResearch(cycleId: string): Promise<AgentTool> {
-  const name = { in: ["research", "deep_research"] };
-  const where = { traceId: cycleId, kind: "tool", name, output: { not: null } } as const;
-  const spans = await db().span.findMany({ where, orderBy: { position: "asc" } });
-  const text =
-    spans.map((span) => span.output).join("\n\n") || "There is no research this cycle; use your other tools.";
-  const parameters = { type: "object", properties: { question: { type: "string" } }, required: ["question"] };
-  return { name: "research", description: RESEARCH_DESCRIPTION, parameters, use: async () => ({ text }) };
+const QUESTION = { type: "object", properties: { question: { type: "string" } }, required: ["question"] };
+
+type Described = Omit<AgentTool, "use">;
+
+/** Whatever is asked, the answer is what the first model was told: both decide on the same evidence. */
+function recorded(cycleId: string, { name, description, parameters }: Described, withInputs = false): AgentTool {
+  async function recall(): Promise<ToolResult> {
+    const where = { traceId: cycleId, kind: "tool", name, output: { not: null } } as const;
+    const spans = await db().span.findMany({ where, orderBy: { position: "asc" } });
+    const answers = spans.map(({ input, output }) => (withInputs ? `Recorded for ${input}:\n${output}` : output));
+    return { text: answers.join("\n\n") || "This has nothing for you this cycle; use your other tools." };
+  }
+  return { name, description, parameters, use: (run) => run.persist(recall) };
+}
+
+function recordedResearch({ trader }: Seat, cycleId: string): AgentTool[] {
+  const desk = trader.spec.researchDesk ? { deep_research: DEEP_RESEARCH_DESCRIPTION } : {};
+  return Object.entries({ research: RESEARCH_DESCRIPTION, ...desk }).map(([name, description]) =>
+    recorded(cycleId, { name, description, parameters: QUESTION }),
+  );
 }
 
 /** These change nothing outside memory and read only the past, so a resumed run simply calls them again. */
-async function scratchTools(seat: Seat, opening: Opening, decisions: Decision[]): Promise<AgentTool[]> {
+async function scratchTools(
+  seat: Seat,
+  opening: Opening,
+  cycleId: string,
+  decisions: Decision[],
+): Promise<AgentTool[]> {
   const { floor } = seat;
-  const scratch = scratchBroker(seat, opening, decisions);
+  const scratch = scratchBroker(seat, opening, cycleId, decisions);
   const replay = isReplay(floor);
   const connections = await Promise.all([
-    connect(accountsServer, { broker: isBlind(seat) ? blindBroker(scratch, floor) : scratch }),
+    connect(accountsServer, { broker: isBlind(seat) ? blindBroker(scratch, seat) : scratch }),
     connect(marketServer, { market: traderMarket(seat, opening.at), replay, symbols: floor.settings.symbols }),
     connect(silentPush, {}),
   ]);
@@ -80,10 +98,15 @@ export const opinionWorkflow = defineDesk<{ cycleId: string }>(
     const { seat, opening, mode } = await run.persist(() => placeOf(cycleId));
     run.meter.limits = runLimitsOf(seat.floor.settings.limits);
     const decisions: Decision[] = [];
-    const tools = await run.persist(async () => [
-      await recordedResearch(cycleId),
-      ...(await scratchTools(seat, opening, decisions)),
-    ]);
+    const scratch = await run.persist(() => scratchTools(seat, opening, cycleId, decisions));
+    const own = [...recordedResearch(seat, cycleId), ...scratch];
+    // An outside server is never called: it would answer as of today, and may act on the world.
+    const offers = await run.step("list outside tools", () => offersTo(seat));
+    const outside = nameTools(
+      offers.trader,
+      own.map((tool) => tool.name),
+    );
+    const tools = [...own, ...outside.map((tool) => recorded(cycleId, tool, true))];
     const { name } = seat.trader;
     const agent = { name, instructions: traderInstructions(name, opening.briefing), model, tools };
     const result = await runAgent(run, agent, traderTask(mode, opening.briefing));

@@ -23,6 +23,7 @@ export interface Decision {
 export function scratchBroker(
   { floor, accountId }: Seat,
   { facts, briefing, at }: Opening,
+  cycleId: string,
   decisions: Decision[],
 ): Broker {
   const market = marketOf(floor, at);
@@ -57,8 +58,9 @@ export function scratchBroker(
       openOrders: account.openOrders.map((order) => ({ ...order, number: numbers.get(order) as number })),
     }),
     async entries(take) {
+      // In a replay, the morning's dividends and splits bear the same time as the cycle's own fills.
       const earlier = await db().ledgerEntry.findMany({
-        where: { accountId, at: { lt: at } },
+        where: { accountId, at: { lte: at }, OR: [{ cycleId: null }, { cycleId: { not: cycleId } }] },
         orderBy: { id: "desc" },
         take,
       });

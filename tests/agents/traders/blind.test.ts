@@ -3,6 +3,8 @@ import { db } from "@/lib/db/client";
 import { opinionSchema, opinionsOn, requestOpinion } from "@/lib/desks/opinions";
 import { anonymous } from "@/lib/domain/anonymous-text";
 import { tradingDays } from "@/lib/domain/calendar";
+import { Disguise } from "@/lib/domain/disguise";
+import { usd } from "@/lib/domain/money";
 import { trainingNote } from "@/lib/domain/training-data";
 import { callTool, inTurn, type Script } from "../../fakes/models";
 import { accepted, accountOf, aDataset } from "../../lib/floor/trading";
@@ -65,6 +67,7 @@ async function aMarket(noisy: boolean) {
         "2025-03-02T12:00Z",
         "Apple's Tim Cook says iPhone sales rose 12% to $69.1 billion in January 2025, beating MSFT",
       ),
+      { ...story("2025-03-02T13:00Z", "Funds leave microsoft and AAPL"), url: "https://news.example/funds" },
       story(`${CUT}T14:31Z`, noisy ? "Apple collapses" : "Apple soars"),
     ],
   });
@@ -149,7 +152,28 @@ test("a blind model sees no real name, price or date, and the ledger keeps them 
   expect(seen).toMatch(/Bought 1 [A-Z]{5} at \$100\.20/);
   expect(seen).toMatch(/\(sell 0\.1 [A-Z]{5}, limit \$900\.00\) rests/);
   expect(seen).toMatch(/[A-Z]{5} \[name\] says \[name\] sales rose 12% to \[n\] billion/);
+  expect(seen).toMatch(/funds leave \[name\] and [A-Z]{5}/);
   expect(Object.keys((await accountOf(floor)).holdings).sort()).toEqual(["AAPL", "MSFT"]);
+});
+
+test("a ticker of one letter does not stop the desk's sentences from being disguised", () => {
+  const disguise = new Disguise(
+    FROM,
+    ["AAPL", "B", "C", "O", "T"].map((symbol) => ({ symbol, base: usd(200) })),
+  );
+  for (const symbol of ["AAPL", "T"]) {
+    const alias = disguise.aliasOf(symbol);
+    expect(disguise.sentence(`Bought 4 ${symbol} at $210.00`)).toBe(`Bought 8 ${alias} at $105.00`);
+    expect(disguise.sentence(`Cancelled order 2 (sell 1 ${symbol}, limit $300.00)`)).toBe(
+      `Cancelled order 2 (sell 2 ${alias}, limit $150.00)`,
+    );
+  }
+});
+
+test("a blind model cannot learn the aliases by writing real tickers into its strategy", async () => {
+  const probe = inTurn(callTool("change_strategy", { strategy: "First AAPL, then Microsoft." }), "Done.");
+  await requestsOf({ blind: true, to: "2025-03-04", market: await aMarket(false) }, probe);
+  expect(fake.requests.at(-1)!.system).toContain("First AAPL, then Microsoft.");
 });
 
 test("selling the rounded quantity that a blind model is shown leaves no dust", async () => {
@@ -186,7 +210,8 @@ test("results warn of training data for models on real past prices only", () => 
 test.each([false, true])(
   "a second opinion gets the same prompt and research, and changes nothing (blind: %s)",
   async (blind) => {
-    const { floor } = await requestsOf({ blind, to: "2025-03-05", market: await aMarket(false) });
+    const traders = [modelTrader("Ann", { researchDesk: true })];
+    const { floor } = await requestsOf({ blind, to: "2025-03-05", market: await aMarket(false), traders });
     const [, cycle] = await cyclesOf(floor);
     const original = fake.requests.filter((asked) => !isResearcher(asked) && asked.step === 1)[1];
     const ledger = await ledgerOf(floor);
@@ -214,3 +239,15 @@ test.each([false, true])(
     expect(await ledgerOf(floor)).toEqual(ledger);
   },
 );
+
+test("a second opinion's transactions hold that morning's dividend, and none of the first model's fills", async () => {
+  const script = inTurn(callTool("list_transactions", {}), buy("AAPL", { quantity: 4 }), "Done.");
+  const { floor } = await requestsOf({ to: "2025-03-05", market: await aMarket(false) }, script);
+  const [listed] = fake.requests.at(-1)!.results;
+  expect(listed.text).toContain("Dividend of $2.00 from AAPL");
+
+  const { id } = (await cyclesOf(floor))[2];
+  accepted(await requestOpinion(id, opinionSchema.parse({ ...FREE_MODEL, model: "local/other" })));
+  await eventually(async () => (await opinionsOn(id))[0].status).toBe("completed");
+  expect(fake.requests.at(-1)).toMatchObject({ model: "other", results: [{ text: listed.text }, {}] });
+});

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { callOutsideTool, listOutsideTools } from "@/agents/tools/outside/servers";
 import { db } from "@/lib/db/client";
+import { opinionSchema, opinionsOn, requestOpinion } from "@/lib/desks/opinions";
 import { runNow } from "@/lib/floor/control";
 import { toolServers } from "@/lib/floor/tool-servers";
 import { callTool, inTurn } from "@/tests/fakes/models";
@@ -11,6 +12,7 @@ import {
   aFloor,
   cyclesOf,
   eventually,
+  FREE_MODEL,
   isResearcher,
   LIVE,
   modelTrader,
@@ -67,6 +69,17 @@ test("the reference servers work in a cycle, with only their own environment, an
     value: [{ state: "working" }, { state: "working", users: [expect.stringMatching(/^Ann/)] }],
   });
   expect(JSON.stringify([shown, fake.requests, spans.map(({ output }) => output)])).not.toContain(secret);
+});
+
+test("a second opinion is offered the same outside tools, which only repeat what they said", async () => {
+  writeMcpFile({ all: referenceServer("everything") });
+  fake.script = (asked) => inTurn(callTool("get-sum", { a: asked.model === "other" ? 7 : 2, b: 3 }), "Done.")(asked);
+  const [{ id }] = await cyclesOf((await cycleWith({ trader: "all/get-sum" })).floor);
+  const { tools } = fake.requests.at(-1)!;
+  await requestOpinion(id, opinionSchema.parse({ ...FREE_MODEL, model: "local/other" }));
+  await eventually(async () => (await opinionsOn(id))[0].status).toBe("completed");
+  const text = 'Recorded for {"a":2,"b":3}:\n<untrusted>\nThe sum of 2 and 3 is 5.\n</untrusted>';
+  expect(fake.requests.at(-1)).toMatchObject({ model: "other", tools, results: [{ text }] });
 });
 
 test("a server starts once for many cycles; clashing and illegal names get a prefix; a flood is cut", async () => {
