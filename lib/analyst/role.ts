@@ -64,15 +64,21 @@ export async function logInAsAnalyst(owner: pg.Client, ownerUrl: string): Promis
       "SQL runs only under a read-only role of its own, and the user in DATABASE_URL may not create roles: give it CREATEROLE.",
     );
   }
-  await install(owner, standing);
   const password = randomBytes(24).toString("hex");
+  try {
+    await install(owner, standing);
+    await owner.query(`ALTER ROLE ${role} LOGIN PASSWORD '${verifierOf(password)}'`);
+  } catch (error) {
+    if (!(error instanceof pg.DatabaseError)) throw error;
+    const remedy = "the user in DATABASE_URL must own the database and be able to manage that role";
+    return refuse("unavailable", `The views and the role ${role} could not be set up (${error.message}): ${remedy}.`);
+  }
   const url = new URL(ownerUrl);
   url.pathname = `/${encodeURI(database)}`;
   url.searchParams.set("user", role);
   url.searchParams.set("password", password);
   const analyst = new pg.Client({ connectionString: url.href, connectionTimeoutMillis: 10_000 });
   analyst.on("error", () => {}); // The query in flight rejects with the same error.
-  await owner.query(`ALTER ROLE ${role} LOGIN PASSWORD '${verifierOf(password)}'`);
   try {
     await analyst.connect();
     return ok(analyst);

@@ -38,7 +38,10 @@ export async function runAnalystSql(sql: string, seconds = SQL_LIMITS.seconds): 
   const url = databaseUrl();
   return queue.add(() =>
     withSession(url, async (owner) => {
-      await owner.query("SELECT pg_advisory_lock(hashtext('trading-floor analyst'))");
+      // A frozen process must not keep the others waiting for ever.
+      await owner.query(
+        "SET idle_session_timeout = '1min'; SELECT pg_advisory_lock(hashtext('trading-floor analyst'))",
+      );
       const login = await logInAsAnalyst(owner, url);
       // Nothing is ever committed: closing the session rolls it back.
       return login.ok ? supervise(owner, login.value, sql, seconds).finally(() => login.value.end()) : login;
@@ -75,7 +78,8 @@ async function supervise(owner: pg.Client, analyst: pg.Client, sql: string, seco
 
 async function select(analyst: pg.Client, sql: string, seconds: number): Promise<Result<SqlRows>> {
   await analyst.query(`BEGIN READ WRITE; SET search_path = ${SCHEMA}; SET statement_timeout = ${seconds * 1000};
-    SET timezone = 'America/New_York'; SET work_mem = '8MB'; SET max_parallel_workers_per_gather = 0; SET jit = off`);
+    SET timezone = 'America/New_York'; SET work_mem = '8MB'; SET max_parallel_workers_per_gather = 0; SET jit = off;
+    SET idle_in_transaction_session_timeout = '30s'`);
   // As a view it is parsed but not run, and can only be a SELECT. The extended protocol takes a single statement.
   await analyst.query({ text: `CREATE VIEW ${QUERY} AS ${sql}`, queryMode: "extended" } as pg.QueryConfig);
   await analyst.query("SET TRANSACTION READ ONLY");

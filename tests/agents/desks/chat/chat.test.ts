@@ -8,6 +8,7 @@ import { cancelDeskRun } from "@/lib/desks/runs";
 import { floorReport } from "@/lib/floor/reports/report";
 import { readTrace } from "@/lib/traces/read";
 import { callTool, inTurn, type Script } from "@/tests/fakes/models";
+import { anExperiment, playOut } from "@/tests/lib/experiments/support";
 import { accepted } from "@/tests/lib/floor/trading";
 import { useDatabase } from "@/tests/support/database";
 import { aFloor, eventually, FREE_MODEL, modelTrader, play, standardCycle, useWorker } from "@/tests/support/engine";
@@ -65,6 +66,17 @@ test("the views agree with the floor's report and with each other", async () => 
     "SELECT link, (SELECT name FROM spans s WHERE s.link = l.link) FROM ledger l WHERE kind = 'sell' AND trader = 'Ann'",
   );
   expect(links.map(([link, span]) => [isLink(link!), span])).toEqual([1, 2].map(() => [true, "sell_shares"]));
+});
+
+test("an experiment's runs are in its view, with the returns that their traders had", async () => {
+  fake.script = () => "Done.";
+  const experiment = await anExperiment({ periods: 1, baselines: ["equal-weight"] });
+  await playOut(experiment);
+  const rows =
+    await select(`SELECT f.experiment, r.model, r.trades > 0 AS traded, abs(r.return_pct - t.return_pct) < 0.01 AS same
+    FROM experiment_runs r JOIN traders t USING (trader_id) JOIN floors f ON f.floor = r.floor ORDER BY 2`);
+  const models = ["local/a", "local/b", "rule/equal-weight"];
+  expect(rows).toEqual(models.map((model) => [experiment.name, model, model.startsWith("rule"), true]));
 });
 
 test("the analyst is told its mistakes, mends them, and its answer keeps its queries, cost and trace", async () => {
