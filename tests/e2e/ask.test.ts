@@ -8,7 +8,7 @@ const TRADES =
   "SELECT trader, at, symbol, cash_usd, rationale, link FROM ledger WHERE kind = 'buy' ORDER BY at LIMIT 3";
 const QUERIES = [
   {
-    sql: "SELECT trader, day, return_pct FROM daily_values",
+    sql: "SELECT trader, day, return_pct FROM daily_values ORDER BY day LIMIT 80",
     title: "Returns",
     chart: { kind: "line", x: "day", y: "return_pct", series: "trader" },
   },

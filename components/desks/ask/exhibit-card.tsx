@@ -62,7 +62,7 @@ export function ExhibitCard({ sql, title, chart, ...result }: Exhibit): ReactNod
   const plot = chart && result.rows.length > 0 ? plotOf(result, chart) : undefined;
   const Chart = chart?.kind === "line" ? Lines : Bars;
   return (
-    <Card aria-label={title} className="overflow-hidden">
+    <Card className="overflow-hidden">
       {title && <CardHeader title={title} />}
       {title && (chart && plot?.ok ? <Chart plot={plot.value} chart={chart} /> : rows)}
       <Fold label={`${title ? "Query" : "A query along the way"}, ${count}`}>
