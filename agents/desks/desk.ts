@@ -46,8 +46,7 @@ export function defineDesk<Input>(
     const job = { id, title, model: row.choice as unknown as ModelChoice, input: row.input as Input };
     try {
       const outcome = await work(run, job).catch((error) => faultOf(steps, error));
-      // A floor file's name for the cap would mean nothing here.
-      const error = outcome.ok ? undefined : outcome.refusal.message.replace("usdTotal", "the run's cap");
+      const error = outcome.ok ? undefined : outcome.refusal.message;
       run.end({ output: outcome.ok ? outcome.value : undefined, error });
       await steps.persist(() => closeOpenSpans([id]));
       await steps.persist(() => endDeskRun(id, outcome.ok ? "completed" : "failed", error));

@@ -67,7 +67,7 @@ function dollars(amount: bigint): string {
 function explainCap(row: CappedRow, now: Date): CapReached {
   const [cap, spent, needed] = [BigInt(row.cap), BigInt(row.spent), BigInt(row.needed)];
   const name = `The ${row.daily ? "daily" : "total"} budget of ${dollars(cap)} for ${row.label ?? "all model calls"}`;
-  const setting = row.scope === EVERYTHING ? "FLOOR_DAILY_BUDGET_USD" : row.daily ? "usdPerDay" : "usdTotal";
+  const setting = row.scope === EVERYTHING ? "FLOOR_DAILY_BUDGET_USD" : "the cap";
   if (needed > cap) {
     const message = `${name} is less than the ${dollars(needed)} that one call may cost; raise ${setting} or lower maxOutputTokens.`;
     return { scope: row.scope, message };

@@ -89,7 +89,7 @@ test("a daily cap says when it lifts, and does, over a change of clocks too", as
     scope: "floor:a",
     resumeAt: "2026-03-09T04:00:00.000Z",
     message:
-      "The daily budget of $0.15 for floor a is reached ($0.10 is spent and the next call may cost $0.10); it lifts at midnight in New York, or raise usdPerDay.",
+      "The daily budget of $0.15 for floor a is reached ($0.10 is spent and the next call may cost $0.10); it lifts at midnight in New York, or raise the cap.",
   });
   setClock("2026-03-09T03:59:59Z");
   expect((await pay("floor:a")).ok).toBe(false);
@@ -100,7 +100,11 @@ test("a daily cap says when it lifts, and does, over a change of clocks too", as
 });
 
 test.each([
-  { story: "a total cap reached with the daily one", caps: { usdPerDay: 0.1, usdTotal: 0.15 }, says: "raise usdTotal" },
+  {
+    story: "a total cap reached with the daily one",
+    caps: { usdPerDay: 0.1, usdTotal: 0.15 },
+    says: "raise the cap to go on",
+  },
   { story: "a daily cap too small for one call", caps: { usdPerDay: 0.05 }, says: "one call may cost" },
 ])("$story promises no lifting, and gives way when raised", async ({ caps, says }) => {
   await cap("floor:a", caps);
