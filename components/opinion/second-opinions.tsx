@@ -10,15 +10,17 @@ import { StatusBadge } from "@/components/trader/status-badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
+import { useAction } from "@/components/use-action";
 import type { OpinionView } from "@/lib/desks/opinions";
 
 const REFRESH_MS = 1000;
 
 type Side = Pick<OpinionView, "model" | "status" | "decisions" | "appraisal" | "error" | "costUsd">;
 
-function Decisions({ side, label, trace }: { side: Side; label: string; trace?: string }): ReactNode {
-  const { model, decisions, appraisal, error } = side;
-  const running = side.status === "running";
+function Decisions({ side, label, trace }: { side: Side & { id?: string }; label: string; trace?: string }): ReactNode {
+  const { id, model, status, decisions, appraisal } = side;
+  const cancel = useAction();
+  const error = side.error ?? cancel.error;
   return (
     <article aria-label={`${label}: ${model}`} className="flex min-w-0 flex-col gap-3 bg-surface p-4">
       <header className="flex min-h-7 flex-wrap items-center gap-x-3">
@@ -26,7 +28,12 @@ function Decisions({ side, label, trace }: { side: Side; label: string; trace?: 
         <span className="mr-auto text-muted text-xs">
           {label}, {cost(side.costUsd)}
         </span>
-        {running && <StatusBadge status="running" />}
+        {status !== "completed" && <StatusBadge status={status} />}
+        {status === "running" && (
+          <Button size="sm" pending={cancel.pending} onClick={() => cancel.run("POST", `/api/desk-runs/${id}/cancel`)}>
+            Cancel
+          </Button>
+        )}
         {trace && (
           <ButtonLink size="sm" href={trace}>
             Show trace
@@ -34,7 +41,7 @@ function Decisions({ side, label, trace }: { side: Side; label: string; trace?: 
         )}
       </header>
       {error && <Notice tone="loss">{error}</Notice>}
-      {decisions.length === 0 && !running && !error && <p className="font-medium">No order.</p>}
+      {decisions.length === 0 && status === "completed" && !error && <p className="font-medium">No order.</p>}
       <ol className="flex flex-col gap-2 empty:hidden">
         {decisions.map(({ status, text, rationale }, index) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes, and two orders may read alike.
@@ -91,10 +98,14 @@ export function SecondOpinions({ cycleId, original, opinions, traceId, models }:
           </Fields>
         </FormDialog>
       </CardHeader>
-      {opinions.map(({ id, ...side }) => (
-        <div key={id} className="grid gap-px border-b bg-line last:border-b-0 md:grid-cols-2">
+      {opinions.map((side) => (
+        <div key={side.id} className="grid gap-px border-b bg-line last:border-b-0 md:grid-cols-2">
           <Decisions side={original} label="On the floor" trace={traceId === cycleId ? undefined : path} />
-          <Decisions side={side} label="Second opinion" trace={traceId === id ? undefined : `${path}?opinion=${id}`} />
+          <Decisions
+            side={side}
+            label="Second opinion"
+            trace={traceId === side.id ? undefined : `${path}?opinion=${side.id}`}
+          />
         </div>
       ))}
     </Card>
