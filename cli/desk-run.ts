@@ -36,7 +36,7 @@ export async function runAtDesk(
     interrupted = true;
   });
   // Started first, so that no other worker takes the run.
-  const worker = await startWorker({ onlyFloorId: id });
+  const worker = await startWorker({ idPrefix: id });
   try {
     if (earlier) tell("Going on with the run that was left unfinished.");
     else accept(await open({ ...request, id }));

@@ -8,16 +8,16 @@ import { reserves, workerStatus } from "@/lib/floor/workers";
 import { WORKFLOWS, type Workflows } from "./workflows";
 
 /** Makes this worker's workflows agree with the DeskRun rows. */
-export async function driveDesks(queue: WorkflowQueue, onlyId: string | undefined): Promise<void> {
+export async function driveDesks(queue: WorkflowQueue, idPrefix: string | undefined): Promise<void> {
   const here = deskRunsHere();
-  const where = { status: "running", id: { startsWith: onlyId } } as const;
+  const where = { status: "running", id: { startsWith: idPrefix } } as const;
   const open = await db().deskRun.findMany({ where, select: { id: true, desk: true } });
   for (const steps of here) if (!open.some(({ id }) => id === steps.workflowId)) steps.stop();
 
   const elsewhere = open.filter(({ id }) => !isRunningHere(id));
   if (elsewhere.length === 0) return;
   // A command may have been given keys that this worker lacks.
-  const others = onlyId ? [] : (await workerStatus()).workers;
+  const others = idPrefix ? [] : (await workerStatus()).workers;
   const workflows = elsewhere
     .filter(({ id }) => !others.some((worker) => reserves(worker, id)))
     .map(({ id, desk }) =>

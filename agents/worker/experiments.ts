@@ -21,11 +21,11 @@ export class ExperimentDriver {
 
   constructor(
     private readonly chores: Chores,
-    private readonly onlyId: string | undefined,
+    private readonly idPrefix: string | undefined,
   ) {}
 
   async tick(): Promise<void> {
-    this.active = (await experimentsWithWork()).filter((id) => id === (this.onlyId ?? id));
+    this.active = (await experimentsWithWork()).filter((id) => id === (this.idPrefix ?? id));
     stopJudgingExcept(this.active);
     for (const id of this.active) {
       this.advance(id);
@@ -63,6 +63,6 @@ export class ExperimentDriver {
 
   /** `trading-floor experiment` may have been given keys that this worker lacks. */
   private async isReserved(id: string): Promise<boolean> {
-    return !this.onlyId && (await workerStatus()).workers.some((worker) => worker.onlyFloorId === id);
+    return !this.idPrefix && (await workerStatus()).workers.some((worker) => worker.idPrefix === id);
   }
 }

@@ -17,20 +17,20 @@ export class FloorDriver {
   constructor(
     private readonly chores: Chores,
     private readonly queues: Queues,
-    private readonly onlyFloorId: string | undefined,
+    private readonly idPrefix: string | undefined,
   ) {}
 
   /** Notifications make a floor prompt; this makes it certain. */
   async tick(): Promise<void> {
     this.enqueued.clear();
-    const due = (await floorsWithWork()).filter((floorId) => isWithin(floorId, this.onlyFloorId));
+    const due = (await floorsWithWork()).filter((floorId) => isWithin(floorId, this.idPrefix));
     for (const floorId of due) this.advance(floorId);
     const open = await db().cycle.groupBy({ by: ["floorId"], where: { status: "running", workerId: null } });
     for (const floorId of new Set([...open, ...cyclesRunningHere()].map((cycle) => cycle.floorId))) this.wake(floorId);
   }
 
   wake(floorId: string): void {
-    if (!isWithin(floorId, this.onlyFloorId)) return;
+    if (!isWithin(floorId, this.idPrefix)) return;
     this.chores.run(`dispatch ${floorId}`, () => this.dispatch(floorId));
   }
 
@@ -60,6 +60,6 @@ export class FloorDriver {
 
   /** `trading-floor replay` may have been given keys that this worker lacks. */
   private async isReserved(floorId: string): Promise<boolean> {
-    return !this.onlyFloorId && (await workerStatus()).workers.some((worker) => reserves(worker, floorId));
+    return !this.idPrefix && (await workerStatus()).workers.some((worker) => reserves(worker, floorId));
   }
 }

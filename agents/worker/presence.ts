@@ -18,7 +18,7 @@ export class Presence {
 
   constructor(
     private readonly version: string,
-    private readonly onlyFloorId: string | undefined,
+    private readonly idPrefix: string | undefined,
   ) {}
 
   /** Whether the absence of another worker's lock can be believed. */
@@ -31,8 +31,8 @@ export class Presence {
     const session = this.session ?? (await this.lock());
     try {
       await session.query(
-        `INSERT INTO "Worker" (id, host, version, "onlyFloorId") VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
-        [this.id, hostname(), this.version, this.onlyFloorId],
+        `INSERT INTO "Worker" (id, host, version, "idPrefix") VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
+        [this.id, hostname(), this.version, this.idPrefix],
       );
     } catch (error) {
       await this.close();

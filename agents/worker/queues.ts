@@ -11,10 +11,10 @@ export interface Queues {
   desks?: WorkflowQueue;
 }
 
-export async function openQueues(onlyFloorId: string | undefined): Promise<Queues> {
+export async function openQueues(idPrefix: string | undefined): Promise<Queues> {
   const limits = { workerConcurrency: WORKER_CONCURRENCY };
-  if (onlyFloorId) {
-    const own = registerInternalQueue(`floor:${onlyFloorId}`, limits);
+  if (idPrefix) {
+    const own = registerInternalQueue(`floor:${idPrefix}`, limits);
     return { live: own, replays: own };
   }
   const open = (name: string): Promise<WorkflowQueue> => DBOS.registerQueue(name, limits);

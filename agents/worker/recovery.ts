@@ -32,11 +32,11 @@ const RESUMABLE = ["PENDING", "ENQUEUED", "CANCELLED"];
 const BROKEN = "The cycle's workflow ended without a result; the worker's log has the cause.";
 
 /** Finds workflows that should be running and are not, and resumes or closes each. */
-export async function recover(presence: Presence, queues: Queues, onlyFloorId: string | undefined): Promise<void> {
-  if (!presence.isSettled || (await findStrays(queues, onlyFloorId)).length === 0) return;
+export async function recover(presence: Presence, queues: Queues, idPrefix: string | undefined): Promise<void> {
+  if (!presence.isSettled || (await findStrays(queues, idPrefix)).length === 0) return;
   // Resuming a workflow twice would take it from the worker that had just been given it.
   await presence.exclusively(async () => {
-    for (const stray of await findStrays(queues, onlyFloorId)) await settle(stray);
+    for (const stray of await findStrays(queues, idPrefix)) await settle(stray);
   });
   for (const queue of new Set(Object.values(queues))) await takeWaiting(queue);
 }
@@ -56,15 +56,15 @@ async function settle({ id, queue, cycleError: error, deskError }: Stray): Promi
   await DBOS.cancelWorkflow(id);
 }
 
-async function findStrays(queues: Queues, onlyFloorId: string | undefined): Promise<Stray[]> {
+async function findStrays(queues: Queues, idPrefix: string | undefined): Promise<Stray[]> {
   const select = { id: true, floorId: true, deadline: true };
   const rows = await db().cycle.findMany({
-    where: { status: "running", floorId: { startsWith: onlyFloorId } },
+    where: { status: "running", floorId: { startsWith: idPrefix } },
     select,
   });
   const cycles = new Map(rows.map((cycle) => [cycle.id, cycle]));
   const deskRuns = await db().deskRun.findMany({
-    where: { status: "running", id: { startsWith: onlyFloorId } },
+    where: { status: "running", id: { startsWith: idPrefix } },
     select: { id: true },
   });
   const wanted = new Set([...rows, ...deskRuns].map(({ id }) => id));
@@ -88,7 +88,7 @@ async function findStrays(queues: Queues, onlyFloorId: string | undefined): Prom
       if (status === "ENQUEUED" && runnable) return [];
       return [{ id, queue: runnable && workflow.workflowName !== "cycle" ? queues.desks : undefined }];
     }
-    if (!onlyFloorId && workers.some((worker) => reserves(worker, cycle?.floorId ?? id))) return [];
+    if (!idPrefix && workers.some((worker) => reserves(worker, cycle?.floorId ?? id))) return [];
     const queue = cycle ? queueFor(queues, cycle) : deskQueue(queues);
     if (status === "ENQUEUED" && runnable && workflow.queueName === queue.name) return [];
     const stray = { id, queue: runnable && RESUMABLE.includes(status) ? queue : undefined };

@@ -25,8 +25,8 @@ import { recover } from "./recovery";
 import { WORKFLOW_VERSION } from "./workflows";
 
 export interface WorkerOptions {
-  /** Run this floor, this experiment's floors or this desk run, and nothing else. Other workers leave it alone. */
-  onlyFloorId?: string;
+  /** Run only the floors or desk run whose ids begin so, as an experiment's floors do with its id. Other workers leave them alone. */
+  idPrefix?: string;
 }
 
 export interface Worker {
@@ -47,29 +47,29 @@ const libraryLog = {
 };
 
 /** One to a process, on the connected database. */
-export async function startWorker({ onlyFloorId }: WorkerOptions = {}): Promise<Worker> {
-  const presence = new Presence(WORKFLOW_VERSION, onlyFloorId);
+export async function startWorker({ idPrefix }: WorkerOptions = {}): Promise<Worker> {
+  const presence = new Presence(WORKFLOW_VERSION, idPrefix);
   await presence.renew();
   const { workers } = await workerStatus();
   await db().worker.deleteMany({ where: { id: { notIn: workers.map((worker) => worker.id) } } });
-  await launchDbos(presence.id, onlyFloorId);
+  await launchDbos(presence.id, idPrefix);
 
   const chores = new Chores();
-  const queues = await openQueues(onlyFloorId);
-  const floors = new FloorDriver(chores, queues, onlyFloorId);
-  const experiments = new ExperimentDriver(chores, onlyFloorId);
+  const queues = await openQueues(idPrefix);
+  const floors = new FloorDriver(chores, queues, idPrefix);
+  const experiments = new ExperimentDriver(chores, idPrefix);
   const wake = (floorId: string): void => {
     floors.wake(floorId);
     experiments.wake(floorId);
   };
-  const runDesks = (): void => chores.run("desk runs", () => driveDesks(deskQueue(queues), onlyFloorId));
+  const runDesks = (): void => chores.run("desk runs", () => driveDesks(deskQueue(queues), idPrefix));
   const tick = (): void => {
     chores.run("presence", () => presence.renew());
     chores.run("floors", () => floors.tick());
     chores.run("experiments", () => experiments.tick());
     runDesks();
-    chores.run("recovery", () => recover(presence, queues, onlyFloorId));
-    if (!onlyFloorId) chores.run("servers", checkOutsideServers);
+    chores.run("recovery", () => recover(presence, queues, idPrefix));
+    if (!idPrefix) chores.run("servers", checkOutsideServers);
     chores.run("notifications", () => deliverNotifications());
   };
   const schedules = [cron.schedule(EVERY_SECOND, tick, { logger: libraryLog })];
@@ -101,7 +101,7 @@ export async function startWorker({ onlyFloorId }: WorkerOptions = {}): Promise<
   };
 }
 
-async function launchDbos(workerId: number, onlyFloorId: string | undefined): Promise<void> {
+async function launchDbos(workerId: number, idPrefix: string | undefined): Promise<void> {
   DBOS.setConfig({
     name: APPLICATION,
     systemDatabaseUrl: databaseUrl(),
@@ -110,11 +110,11 @@ async function launchDbos(workerId: number, onlyFloorId: string | undefined): Pr
     useListenNotify: false,
     executorID: `${workerId}`,
     applicationVersion: WORKFLOW_VERSION,
-    listenQueues: onlyFloorId ? [] : undefined,
+    listenQueues: idPrefix ? [] : undefined,
     logger: libraryLog,
   });
   await DBOS.launch();
   quickenSteps();
   // Workflows started by a route carry no version, and go to the latest. After a downgrade that must be this one.
-  if (!onlyFloorId) await DBOS.setLatestApplicationVersion(WORKFLOW_VERSION);
+  if (!idPrefix) await DBOS.setLatestApplicationVersion(WORKFLOW_VERSION);
 }

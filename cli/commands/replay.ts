@@ -53,7 +53,7 @@ async function play({ id, name }: FloorRecord, days: string[]): Promise<void> {
   void stopRequested().then(() => {
     interrupted = true;
   });
-  const worker = await startWorker({ onlyFloorId: id });
+  const worker = await startWorker({ idPrefix: id });
   const progress = progressBar(name);
   try {
     accept(await startFloor(name));

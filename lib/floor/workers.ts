@@ -18,14 +18,19 @@ export async function workerStatus(): Promise<WorkerStatus> {
       WHERE locktype = 'advisory' AND granted AND classid = ${WORKER_LOCK} AND objsubid = 2
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))
     ORDER BY "startedAt"`;
-  return { alive: workers.some((worker) => worker.onlyFloorId === null), workers };
+  return { alive: workers.some((worker) => worker.idPrefix === null), workers };
 }
 
 /** An experiment's id stands for all its floors, whose ids begin with it. With no id, every floor is within. */
-export function isWithin(floorId: string, onlyFloorId: string | null | undefined): boolean {
-  return floorId.startsWith(onlyFloorId ?? "");
+export function isWithin(floorId: string, idPrefix: string | null | undefined): boolean {
+  return floorId.startsWith(idPrefix ?? "");
 }
 
-export function reserves({ onlyFloorId }: Worker, floorId: string): boolean {
-  return onlyFloorId !== null && isWithin(floorId, onlyFloorId);
+export function reserves({ idPrefix }: Worker, floorId: string): boolean {
+  return idPrefix !== null && isWithin(floorId, idPrefix);
+}
+
+/** Whether some living worker would run this floor or experiment. */
+export async function hasWorker(id: string): Promise<boolean> {
+  return (await workerStatus()).workers.some(({ idPrefix }) => isWithin(id, idPrefix));
 }

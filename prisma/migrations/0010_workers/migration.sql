@@ -3,7 +3,7 @@ CREATE TABLE "Worker" (
     "id" INTEGER NOT NULL,
     "host" TEXT NOT NULL,
     "version" TEXT NOT NULL,
-    "onlyFloorId" TEXT,
+    "idPrefix" TEXT,
     "startedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Worker_pkey" PRIMARY KEY ("id")

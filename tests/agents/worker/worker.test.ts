@@ -88,7 +88,7 @@ test("a worker for one floor runs no other", async () => {
   const [own, other, live] = [await aFloor({ to: "2025-03-05" }), await aFloor(), await aFloor(LIVE)];
   await startFloor(other.name);
   await runNow(live.name);
-  await aWorker({ onlyFloorId: own.id });
+  await aWorker({ idPrefix: own.id });
   expect((await play(own)).status).toBe("finished");
   expect(await cyclesOf(other)).toEqual([]);
   expect(await cyclesOf(live)).toMatchObject([{ status: "running", workerId: null }]);
@@ -99,9 +99,9 @@ test("a worker for one floor runs no other", async () => {
 test("other workers leave a floor to the worker that has it to itself", async () => {
   const floor = await aFloor({ to: "2025-03-10" });
   await spawnWorker();
-  await aWorker({ onlyFloorId: floor.id });
+  await aWorker({ idPrefix: floor.id });
   await play(floor);
-  const own = (await workerStatus()).workers.find((worker) => worker.onlyFloorId)!;
+  const own = (await workerStatus()).workers.find((worker) => worker.idPrefix)!;
   expect((await cyclesOf(floor)).map((cycle) => cycle.workerId)).toEqual(Array(6).fill(`${own.id}`));
 });
 
