@@ -3,12 +3,11 @@ import { startWorker } from "@/agents/worker/worker";
 import { formatUsd, usd } from "@/lib/domain/money";
 import { advanceExperiment } from "@/lib/experiments/advance";
 import { startExperiment, stopExperiment } from "@/lib/experiments/control";
+import { readExperimentFile } from "@/lib/experiments/experiment-file";
 import { type ExperimentRecord, findExperiment, openOrUpdateExperiment } from "@/lib/experiments/experiments";
 import { checkExperiment, planOf } from "@/lib/experiments/plan";
 import { type ExperimentReport, experimentReport, progressOf } from "@/lib/experiments/report";
-import { experimentSchema } from "@/lib/experiments/spec";
 import { saveRuleFiles } from "@/lib/floor/rules/files";
-import { readSettingsFile } from "@/lib/system/settings-file";
 import {
   accept,
   CommandRefused,
@@ -29,7 +28,7 @@ interface ExperimentOptions extends OutputOptions {
 const POLL_MS = 250;
 
 export async function run(file: string, options: ExperimentOptions): Promise<void> {
-  const written = accept(await readSettingsFile(file, experimentSchema));
+  const written = accept(await readExperimentFile(file));
   await withDatabase(async () => {
     const spec = { ...written, baselines: [...new Set(accept(await saveRuleFiles(written.baselines, file)))] };
     if (options.estimate) {
@@ -54,7 +53,7 @@ async function play({ id, name, spec }: ExperimentRecord): Promise<void> {
   void stopRequested().then(() => {
     interrupted = true;
   });
-  const worker = await startWorker({ onlyFloorId: id });
+  const worker = await startWorker({ idPrefix: id });
   const bar = progressBar(name);
   try {
     accept(await startExperiment(name));

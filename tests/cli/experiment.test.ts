@@ -1,9 +1,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { databaseUrl, db } from "@/lib/db/client";
+import { parseWith } from "@/lib/domain/parse";
+import { readExperimentFile } from "@/lib/experiments/experiment-file";
+import { experimentSchema } from "@/lib/experiments/spec";
 import { startFloor } from "@/lib/floor/control";
 import { importDataset } from "@/lib/market/import/import-dataset";
 import { settings } from "../lib/experiments/support";
@@ -29,6 +32,23 @@ test("the example says what it would cost, and spends nothing", async () => {
     /^54 runs with 1\d\d model cycles\. About \$\d\.\d\d of a \$5\.00 cap, going by a typical cycle\.\n/,
   );
   expect([code, fake.requests.length, await db().experiment.count()]).toEqual([0, 0, 0]);
+});
+
+test("floor may be the path of a floor file, whose name, roster and budget are left behind", async () => {
+  const floor = "name: x\nmarket: { source: simulated }\nfrom: 2025-03-03\nto: 2025-03-05\ncash: 777\n";
+  const roster = "paceSeconds: 9\nbudget: { usdTotal: 1 }\ntraders: [{ name: P, rule: equal-weight }]";
+  const folder = dirname(fileOf(floor + roster, "spring.yaml"));
+  const read = (more) => {
+    writeFileSync(join(folder, "e.json"), JSON.stringify(settings({ floor: "spring.yaml", ...more })));
+    return readExperimentFile(join(folder, "e.json"));
+  };
+  expect(await read({})).toMatchObject({ value: { floor: { cash: 777, to: "2025-03-05" }, budget: { usdTotal: 20 } } });
+  const periods = [{ from: "2024-01-02", to: "2024-01-05" }];
+  expect(await read({ periods })).toMatchObject({ value: { floor: { cash: 777 }, periods } });
+  expect(await read({ floor: "gone.yaml" })).toMatchObject({
+    refusal: { message: expect.stringContaining("gone.yaml") },
+  });
+  expect(parseWith(experimentSchema, settings({ floor: join(folder, "spring.yaml") })).ok).toBe(false);
 });
 
 test("the example runs to its verdicts, survives being killed, and starts no other floor", async () => {
@@ -72,7 +92,7 @@ test("stops at the cap with its report, goes on with a higher one, and keeps to 
   const held = await run({ budget: { usdTotal: 0.15 } }, "--json");
   expect(held.code).toBe(1);
   expect(JSON.parse(held.stdout)).toMatchObject({ status: "stopped", spentUsd: "0.1" });
-  expect(held.stderr).toContain("raise usdTotal to go on");
+  expect(held.stderr).toContain("raise the cap to go on");
 
   await importBars(105);
   const done = await run({ budget: { usdTotal: 1 } });
