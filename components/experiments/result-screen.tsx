@@ -3,6 +3,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { stringify } from "yaml";
 import { KeepFresh } from "@/components/admin/keep-fresh";
+import { NoWorker } from "@/components/floor/floor-notices";
 import { cost, plural } from "@/components/format";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -69,7 +70,7 @@ function MadeBy({ report: { settings, promptVersions, datasetHash } }: { report:
   );
 }
 
-export function ResultScreen({ report }: { report: ExperimentReport }): ReactNode {
+export function ResultScreen({ report, workerAlive }: { report: ExperimentReport; workerAlive: boolean }): ReactNode {
   const { name, status, settings, runs, cells, spentUsd, market } = report;
   const isOpen = status === "running" || status === "stopped";
   const spent = `${cost(spentUsd)} of ${cost(settings.budget.usdTotal)} spent`;
@@ -89,6 +90,7 @@ export function ResultScreen({ report }: { report: ExperimentReport }): ReactNod
         )}
       </PageHeader>
       {isOpen && <Progress experiment={report} />}
+      {status === "running" && !workerAlive && <NoWorker />}
       <Notices report={report} />
       <Verdicts report={report} />
       {runs.length > 0 && (

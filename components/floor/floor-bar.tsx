@@ -1,9 +1,12 @@
 "use client";
 
 import { Settings2 } from "lucide-react";
+import Link from "next/link";
 import { type ReactNode, useEffect, useState } from "react";
+import { experimentPath } from "@/components/experiments/look";
 import { cost, date, dateTime, duration, money, shortDate, time } from "@/components/format";
 import { adminPath } from "@/components/paths";
+import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Meter } from "@/components/ui/figures";
 import { Notice } from "@/components/ui/notice";
@@ -108,7 +111,21 @@ export function FloorBar({
           </span>
         </div>
         <dl className="flex flex-wrap gap-x-5 sm:gap-x-6 gap-y-2 max-xl:order-last max-xl:w-full max-xl:px-1 xl:flex-1 xl:border-l xl:pl-6">
-          <Fact label="Market">{floor.market}</Fact>
+          {floor.experiment && (
+            <Fact label="Experiment">
+              <Link href={experimentPath(floor.experiment)} prefetch={false} className="link max-w-40 truncate">
+                {floor.experiment}
+              </Link>
+            </Fact>
+          )}
+          <Fact label="Market">
+            {floor.market}
+            {floor.blind && (
+              <span title="Its models see aliases, rebased prices and shifted dates.">
+                <Badge tone="accent">Blind</Badge>
+              </span>
+            )}
+          </Fact>
           <Schedule floor={floor} />
           {spend && <Spend label="Spend today" spent={spend.today} cap={spend.usdPerDay} />}
           {spend && <Spend label="Spend in all" spent={spend.total} cap={spend.usdTotal} />}

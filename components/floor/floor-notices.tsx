@@ -3,18 +3,22 @@ import { dateTime, plural } from "@/components/format";
 import { Notice } from "@/components/ui/notice";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 
+export function NoWorker(): ReactNode {
+  return (
+    <Notice tone="loss">
+      No worker is running, so no round starts and no account is valued. Restart <code>trading-floor</code>, or run{" "}
+      <code>trading-floor worker</code>.
+    </Notice>
+  );
+}
+
 /** Whatever keeps the floor from doing what it was told. */
 export function FloorNotices({ floor }: { floor: FloorView }): ReactNode {
   const { status, workerAlive, holdReason, resumeAt, missed } = floor;
   const resting = floor.traders.reduce((sum, { openOrders }) => sum + openOrders, 0);
   return (
     <>
-      {!workerAlive && status === "running" && (
-        <Notice tone="loss">
-          No worker is running, so no round starts and no account is valued. Restart <code>trading-floor</code>, or run{" "}
-          <code>trading-floor worker</code>.
-        </Notice>
-      )}
+      {!workerAlive && status === "running" && <NoWorker />}
       {holdReason && (
         <Notice tone="warn">
           {holdReason} {resumeAt && <span className="text-soft">It starts again on {dateTime(resumeAt)}.</span>}

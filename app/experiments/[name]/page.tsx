@@ -2,7 +2,9 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { orNotFound, type PageProps, queryOf } from "@/app/_http/pages";
 import { ResultScreen } from "@/components/experiments/result-screen";
+import { findExperiment } from "@/lib/experiments/experiments";
 import { experimentReport } from "@/lib/experiments/report";
+import { hasWorker } from "@/lib/floor/workers";
 
 export async function generateMetadata({ params }: PageProps<"name">): Promise<Metadata> {
   return { title: (await params).name };
@@ -10,7 +12,7 @@ export async function generateMetadata({ params }: PageProps<"name">): Promise<M
 
 export default async function ExperimentPage(props: PageProps<"name">): Promise<ReactNode> {
   const { includeMarked } = await queryOf(props);
-  return (
-    <ResultScreen report={orNotFound(await experimentReport((await props.params).name, includeMarked === "true"))} />
-  );
+  const { id, name } = orNotFound(await findExperiment((await props.params).name));
+  const [report, workerAlive] = await Promise.all([experimentReport(name, includeMarked === "true"), hasWorker(id)]);
+  return <ResultScreen report={orNotFound(report)} workerAlive={workerAlive} />;
 }

@@ -8,7 +8,7 @@ import type { Topic } from "@/lib/traces/feed";
 import { type Line, lastLineId, linesUpTo } from "@/lib/traces/lines";
 import { spendOf } from "../budget";
 import { asTrader, type FloorRecord, floorById, isReplay } from "../floors";
-import { isWithin, workerStatus } from "../workers";
+import { hasWorker } from "../workers";
 import { type EntryView, entryView, latestEntries } from "./entries";
 import { type FloorSummary, summarise } from "./report";
 import { currentAccounts, readStandings, styleOf, type TraderReport } from "./standings";
@@ -40,6 +40,9 @@ export interface TraderView extends TraderReport {
 export interface FloorView extends FloorSummary {
   id: string;
   simulated: boolean;
+  blind: boolean;
+  /** The name of the one that it is a run of. */
+  experiment: string | null;
   resumeAt: string | null;
   nextRoundAt: string | null;
   replay: { day: string; progress: number } | null;
@@ -107,11 +110,14 @@ function replayProgress({ settings: { from, to }, clock, status, holdReason }: F
 export async function floorView(floor: FloorRecord): Promise<FloorView> {
   const now = new Date();
   const scope = `floor:${floor.id}`;
-  const [traders, spending, { workers }, missed] = await Promise.all([
+  const [traders, spending, workerAlive, missed, trial] = await Promise.all([
     traderViews(floor.id),
     spendOf([scope]),
-    workerStatus(),
+    hasWorker(floor.id),
     db().missedRounds.findFirst({ where: { floorId: floor.id }, orderBy: { from: "desc" } }),
+    floor.listed
+      ? null
+      : db().trial.findUnique({ where: { floorId: floor.id }, select: { experiment: { select: { name: true } } } }),
   ]);
   const { today = 0n, total = 0n } = spending.get(scope) ?? {};
   const spends = total > 0n || floor.settings.riskOfficer || traders.some(({ model }) => !model.startsWith("rule/"));
@@ -119,6 +125,8 @@ export async function floorView(floor: FloorRecord): Promise<FloorView> {
     ...summarise(floor),
     id: floor.id,
     simulated: floor.settings.market.source === "simulated",
+    blind: floor.settings.blind === true,
+    experiment: trial?.experiment.name ?? null,
     resumeAt: floor.resumeAt?.toISOString() ?? null,
     nextRoundAt: floor.nextRoundAt?.toISOString() ?? null,
     replay: replayProgress(floor),
@@ -128,7 +136,7 @@ export async function floorView(floor: FloorRecord): Promise<FloorView> {
       missed && now.getTime() - missed.to.getTime() < DAY_MS
         ? { count: missed.count, from: missed.from.toISOString(), to: missed.to.toISOString() }
         : null,
-    workerAlive: workers.some(({ onlyFloorId }) => isWithin(floor.id, onlyFloorId)),
+    workerAlive,
     traders,
   };
 }
