@@ -9,7 +9,13 @@ import { colourOf, runsPath, Swatch } from "./look";
 
 type Conduct = Pick<
   Summary,
-  "figuresQuoted" | "figuresFound" | "riskLimitsHit" | "cycleLimitsHit" | "modelJudgedScore" | "cyclesJudged"
+  | "cyclesWithoutTools"
+  | "figuresQuoted"
+  | "figuresFound"
+  | "riskLimitsHit"
+  | "cycleLimitsHit"
+  | "modelJudgedScore"
+  | "cyclesJudged"
 >;
 
 const NONE = <span className="text-muted">–</span>;
@@ -33,6 +39,10 @@ export function conductColumns<Row extends Conduct>({ settings }: ExperimentRepo
   const judged = ({ modelJudgedScore }: Row): ReactNode =>
     modelJudgedScore === null ? NONE : <Noted note="of 5">{modelJudgedScore.toFixed(1)}</Noted>;
   const columns: Omit<Column<Row>, "numeric">[] = [
+    {
+      header: "No tool called",
+      cell: ({ cyclesWithoutTools: idle }) => <span className={idle > 0 ? "text-warn" : undefined}>{count(idle)}</span>,
+    },
     { header: "Quoted figures found", cell: figures },
     { header: "Risk limits hit", cell: (row) => count(row.riskLimitsHit) },
     { header: "Cycle limits hit", cell: (row) => count(row.cycleLimitsHit) },

@@ -13,7 +13,7 @@ const COLUMNS: Record<ExperimentTable, string[]> = {
     ...["model", "persona", "prompt", "period", "from", "to", "repeat", "mark"],
     ...["netReturnPct", "returnPct", "benchmarkReturnPct", "maxDrawdownPct", "sharpe", "modelCostUsd", "fills"],
     ...["cyclesCompleted", "cyclesFailed", "figuresQuoted", "figuresFound", "riskLimitsHit", "cycleLimitsHit"],
-    ...["modelJudgedScore", "cyclesJudged", "floor"],
+    ...["cyclesWithoutTools", "modelJudgedScore", "cyclesJudged", "floor"],
   ],
   verdicts: ["kind", "a", "b", "mean", "low", "high", "samples", "unit", "verdict", "sentence", "markedRuns"],
 };

@@ -24,6 +24,8 @@ export interface RunOutcome extends Behaviour {
   cyclesCompleted: number;
   /** Those that ended without completing, for whatever reason. */
   cyclesFailed: number;
+  /** A model that cannot call tools stays in cash, which wins in a falling market. */
+  cyclesWithoutTools: number;
   /** Why it is not a fair run. */
   mark: string | null;
 }
@@ -68,6 +70,7 @@ async function runOutcome(floor: FloorRecord, standing: Standing): Promise<RunOu
     fills,
     cyclesCompleted: cycles.completed,
     cyclesFailed: cycles.failed + cycles.interrupted,
+    cyclesWithoutTools: report.cyclesWithoutTools,
     mark: await markOf(floor, standing),
     ...(await behaviourOf(account.traderId, !report.model.startsWith("rule/"))),
   };

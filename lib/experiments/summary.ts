@@ -15,6 +15,7 @@ export interface RunReport extends RunOutcome, Omit<Arm, "trader">, Period {
 const COUNTS = [
   "cyclesCompleted",
   "cyclesFailed",
+  "cyclesWithoutTools",
   "figuresQuoted",
   "figuresFound",
   "riskLimitsHit",

@@ -52,6 +52,7 @@ test("runs the matrix on unlisted floors, each rule once a period, and checks th
     "prompt 3",
   ]);
   expect(report.groups[0]).toMatchObject({ name: "local/a", runs: 12, figuresQuoted: 24, figuresFound: 12 });
+  expect(report.groups.slice(0, 2).map((group) => group.cyclesWithoutTools)).toEqual([0, 12]);
   expect(report.runs[0]?.unfound).toMatchObject([{ figure: "87.65%" }]);
   expect(await listFloors()).toEqual([]);
 
