@@ -4,6 +4,7 @@ import { seatService } from "@/agents/tools/guests/seat";
 import { answerStdio } from "@/agents/tools/guests/serve";
 import { seatOfToken } from "@/lib/floor/seats/tokens";
 import { readEnv } from "@/lib/system/env";
+import { flushExports } from "@/lib/traces/otlp";
 import { accept, stopRequested, withDatabase } from "../command";
 
 /** Stdout belongs to the protocol. */
@@ -13,6 +14,6 @@ export async function run(): Promise<void> {
     if (token) accept(await seatOfToken(token));
     const server = answerStdio(token ? seatService(token) : readerService);
     await Promise.race([once(process.stdin, "end"), stopRequested()]);
-    await server.close();
+    await Promise.all([server.close(), flushExports()]);
   });
 }

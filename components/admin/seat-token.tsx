@@ -26,7 +26,7 @@ function NewToken({ name, token, onClose }: { name: string; token: string; onClo
       <Field label="Client configuration">
         <Textarea
           readOnly
-          rows={11}
+          rows={13}
           className="font-mono"
           value={JSON.stringify({ mcpServers: { "trading-floor": server } }, null, 2)}
         />

@@ -8,8 +8,8 @@ import type { TraderView } from "@/lib/floor/reports/floor-view";
 
 export function TraderState({ trader }: { trader: TraderView }): ReactNode {
   if (trader.paused) return <Badge tone="warn">Paused</Badge>;
-  // A rule's cycle is over in a blink, and an outside agent's stays open while it idles.
-  if (trader.working && !/^(rule|outside)\//.test(trader.model)) {
+  // A rule's cycle is over in a blink, and would only make the badge flicker.
+  if (trader.working && !trader.model.startsWith("rule/")) {
     return (
       <Badge tone="accent" dot className="motion-safe:*:animate-pulse">
         Working

@@ -30,10 +30,10 @@ const serverSchema = z
       .string()
       .refine((type) => ["stdio", "http", "streamablehttp"].includes(bareName(type)), "use stdio or http")
       .optional(),
-    command: text.optional(),
+    command: z.string().trim().pipe(text).optional(),
     args: z.array(text).default([]),
     env: z.record(z.string(), text).default({}),
-    cwd: text.optional(),
+    cwd: z.string().trim().pipe(text).optional(),
     url: text
       .pipe(z.url({ protocol: /^https?$/, error: "write an address that starts with http or https" }))
       .optional(),
@@ -93,7 +93,7 @@ export function mcpFilePath(): string {
 
 /** The servers by name; none if there is no file. From here on, `redact` knows their secrets. */
 export async function readMcpFile(path = mcpFilePath()): Promise<Result<Map<string, ServerConfig>>> {
-  if (!existsSync(path)) return ok(new Map());
+  if (!existsSync(/* turbopackIgnore: true */ path)) return ok(new Map());
   const file = await readSettingsFile(path, fileSchema);
   if (!file.ok) return file;
   const servers = new Map(Object.entries(file.value.mcpServers ?? file.value.servers ?? {}));

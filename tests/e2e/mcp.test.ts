@@ -98,7 +98,7 @@ test("an agent given a seat in Admin trades over both transports and revisions, 
   await expect(seats[0]("get_balance")).rejects.toThrow();
   expect(await seats[3]("get_balance")).toContain("revoked");
   await page.goto(`${product.url}/floors/open`);
-  await page.getByRole("table", { name: "Scores" }).getByText("Outside agent").waitFor();
+  await page.getByRole("region", { name: "Scores" }).getByText("Outside agent").waitFor();
   expect(errors).toEqual([]);
 }, 120_000);
 
@@ -127,8 +127,8 @@ test("Admin checks servers and gives their tools; a killed worker leaves no serv
   models.script = inTurn(callTool("list_floors", {}), callTool("odd_say_hello", {}), callTool("hang", {}), "Done.");
   await post("/floors/tooled/run");
   await expect.poll(() => models.requests.length, WAIT).toBe(3);
-  writeMcpFile({}, product.home);
   process.kill(childPid(product.child.pid!, "worker")!, "SIGKILL");
+  writeMcpFile({}, product.home);
   await expect.poll(async () => (await get("/floors/tooled")).traders[0].cycles.completed, WAIT).toBe(1);
   expect(models.requests.at(-1)!.results.map(({ text }) => text)).toEqual([
     expect.stringContaining("tooled"),

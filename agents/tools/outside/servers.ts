@@ -69,14 +69,21 @@ function start(name: string, config: ServerConfig): Running {
   return server;
 }
 
-/** The file is read each time, so an edit needs no restart. `now` skips the wait after a failed start. */
-async function serverNamed(name: string, now = false): Promise<Result<Running>> {
+/** Reads the file, and ends each server whose entry has changed or gone: an edit needs no restart. */
+async function followFile(): Promise<Result<Map<string, ServerConfig>>> {
   const file = await readMcpFile();
-  if (!file.ok) return file;
-  for (const [other, server] of running) {
-    const isDue = server.retryAt !== undefined && ((now && other === name) || server.retryAt <= Date.now());
-    if (isDue || !isDeepStrictEqual(server.config, file.value.get(other))) drop(other, server);
+  for (const [name, server] of running) {
+    if (file.ok && !isDeepStrictEqual(server.config, file.value.get(name))) drop(name, server);
   }
+  return file;
+}
+
+/** `now` skips the wait after a failed start. */
+async function serverNamed(name: string, now = false): Promise<Result<Running>> {
+  const file = await followFile();
+  if (!file.ok) return file;
+  const last = running.get(name);
+  if (last?.retryAt && (now || last.retryAt <= Date.now())) drop(name, last);
   const config = file.value.get(name);
   if (!config) return refuse("not_found", "mcp.json has no such server; add it, or check the name.");
   if (config.disabled) return refuse("disabled", "It is disabled in mcp.json.");
@@ -116,8 +123,9 @@ export async function callOutsideTool(
   return reply;
 }
 
-/** Does the checks that Admin is waiting for. */
+/** Takes up edits to the file, and does the checks that Admin is waiting for. */
 export async function checkOutsideServers(): Promise<void> {
+  if (running.size > 0) await followFile();
   const asked = await db().serverHealth.findMany({ where: { asked: true }, select: { name: true } });
   const check = async ({ name }: { name: string }): Promise<void> => {
     await recordHealth(name, await listOutsideTools(name, true));

@@ -94,7 +94,8 @@ async function traderViews(floorId: string): Promise<TraderView[]> {
       staleCount: report.holdings.filter(({ stale }) => stale).length,
       openOrders: orders.find(own)?._count ?? 0,
       entries: entries.filter(own).map(entryView),
-      working: cycles.find(own)?.status === "running",
+      // An outside agent's cycle stays open while it idles.
+      working: cycles.find(own)?.status === "running" && !asTrader(trader).spec.outside,
       failure: ended?.status === "failed" ? ended : null,
     };
   });

@@ -82,7 +82,7 @@ test("a second opinion is offered the same outside tools, which only repeat what
   expect(fake.requests.at(-1)).toMatchObject({ model: "other", tools, results: [{ text }] });
 });
 
-test("a server starts once for many cycles; clashing and illegal names get a prefix; a flood is cut", async () => {
+test("a server serves many cycles until it is disabled; bad names get a prefix; a flood is cut", async () => {
   const { config, starts } = unrulyServer();
   writeMcpFile({ odd: config });
   expect(starts()).toEqual([]);
@@ -92,16 +92,18 @@ test("a server starts once for many cycles; clashing and illegal names get a pre
   expect(starts()).toHaveLength(1);
   expect(span("odd_say_hello").output).toContain("Hello.");
   expect(span("odd_buy_shares").output).toContain("the outside one");
+  writeMcpFile({ odd: { ...config, disabled: true } });
+  await eventually(() => survivorsOf(starts().flat())).toEqual([]);
   expect(span("flood").output).toMatch(/^<untrusted>[^<]{7000,7950}<\/untrusted>\n\[The rest was cut/);
 });
 
 test("one that dies or hangs is started again, and leaves no process behind", async () => {
   const { config, starts } = unrulyServer();
-  writeMcpFile({ odd: { ...config, timeoutSeconds: 5 } });
+  writeMcpFile({ odd: { ...config, timeoutSeconds: 8 } });
   fake.script = inTurn(callTool("die", {}), callTool("hang", {}), callTool("odd_say_hello", {}), "Done.");
   const { span } = await cycleWith({ trader: "odd" });
   expect(span("die").error).toContain("The server odd failed. It ended");
-  expect(span("hang").error).toContain("no answer in 5 s");
+  expect(span("hang").error).toContain("no answer in 8 s");
   expect(span("odd_say_hello").output).toContain("Hello.");
   expect(starts()).toHaveLength(3);
   await eventually(() => survivorsOf(starts().slice(0, 2).flat())).toEqual([]);
