@@ -8,6 +8,7 @@ import { advanceFloor } from "@/lib/floor/advance";
 import { auditAll } from "@/lib/floor/audit";
 import { runNow, startFloor, stopFloor } from "@/lib/floor/control";
 import { editTrader } from "@/lib/floor/edits";
+import { floorView } from "@/lib/floor/reports/floor-view";
 import { pauseTrader, removeTrader, resumeTrader } from "@/lib/floor/roster";
 import { scoresOf } from "@/lib/floor/scores/scores";
 import { issueToken, REQUESTS_PER_MINUTE, revokeToken } from "@/lib/floor/seats/tokens";
@@ -67,6 +68,7 @@ test("it trades its own account and no other, in a traced cycle, and its cost is
     { name: "Passive", modelCostUsd: "0", netReturnPct: 0 },
     { name: "Guest", model: "outside/agent", modelCostUsd: null, netReturnPct: null },
   ]);
+  expect((await floorView(floor)).traders.map(({ working }) => working)).toEqual([false, false]);
   expect(JSON.stringify(await db().seatToken.findMany())).not.toContain(token);
 });
 
