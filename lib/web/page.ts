@@ -4,6 +4,7 @@ import { ok, type Result, refuse } from "@/lib/domain/result";
 import { discard, open, readUpTo } from "./download";
 import { readableText } from "./readable";
 import { askRobots } from "./robots";
+import { withTimeLimit } from "./time-limit";
 
 export interface Page {
   /** The address after redirects. */
@@ -48,7 +49,7 @@ export async function readPage(typed: string, cancel: AbortSignal): Promise<Resu
   const address = typed.includes("://") ? typed.trim() : `https://${typed.trim()}`;
   const known = recent.get(address);
   if (known) return ok(known);
-  const page = await download(address, AbortSignal.any([cancel, AbortSignal.timeout(TIMEOUT_MS)]));
+  const page = await withTimeLimit(TIMEOUT_MS, cancel, (signal) => download(address, signal));
   if (page.ok) recent.set(address, page.value);
   return page;
 }

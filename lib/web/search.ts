@@ -5,6 +5,7 @@ import { dayOf } from "@/lib/domain/calendar";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { readEnv } from "@/lib/system/env";
 import { plainLine } from "@/lib/system/plain-text";
+import { withTimeLimit } from "./time-limit";
 
 export const SEARCH_VENDOR_NAMES = ["brave", "tavily"] as const;
 export type SearchVendorName = (typeof SEARCH_VENDOR_NAMES)[number];
@@ -141,11 +142,12 @@ export async function searchWeb(
   const taken = await takeSearch();
   if (!taken.ok) return taken;
   const words = plainLine(query, MAX_QUERY.chars).split(" ", MAX_QUERY.words).join(" ");
-  const signal = AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(cancel ? [cancel] : [])]);
   try {
     // Only a call turned away for its rate is made again: any other may have been billed.
     const shouldRetry = ({ error }: { error: Error }): boolean => error instanceof RateLimited;
-    return await pRetry(() => ask(vendor, words, key, signal), { retries: 2, randomize: true, signal, shouldRetry });
+    return await withTimeLimit(TIMEOUT_MS, cancel, (signal) =>
+      pRetry(() => ask(vendor, words, key, signal), { retries: 2, randomize: true, signal, shouldRetry }),
+    );
   } catch (error) {
     const cause = error instanceof RateLimited ? "is limiting the rate of searches" : "could not be reached";
     return refuse("unavailable", `${vendor.label} ${cause}; try later.`);
