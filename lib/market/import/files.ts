@@ -8,8 +8,8 @@ import { ImportProblem } from "./problem";
 import type { SourceFile } from "./table";
 
 const DATA_FILE = /^[^.~].*\.(?:csv|tsv|txt|json|jsonl|ndjson|xlsx?|ods|parquet|zip|gz)$/i;
-/** A folder's own descriptions: the symbols are read from the bars. */
-const ABOUT_THE_DATA = /^(?:symbols|readme|licen[cs]e|notes?)\./i;
+/** A folder's own descriptions: the symbols are read from the bars. NOTE is a ticker. */
+const ABOUT_THE_DATA = /^(?:(?:symbols|readme|licen[cs]e|notes)\.|note\.txt$)/i;
 
 async function filesAt(path: string, inFolder: boolean): Promise<SourceFile[]> {
   const found = await access(path, constants.R_OK)

@@ -50,8 +50,8 @@ async function stageFiles(
 /** Makes one dataset of price files and their splits, dividends, news and filings, each known by its columns. */
 export function importFiles(files: SourceFile[], request: ImportRequest): Promise<Result<ImportReport, ImportRefusal>> {
   const { name, prices, preview, symbol } = request;
-  return refusingProblems(async () => {
-    return storeDataset({
+  return refusingProblems(() =>
+    storeDataset({
       ...{ name, prices, preview },
       fill: (staging) => stageFiles(withoutDescriptions(files), request, staging),
       check({ symbols }) {
@@ -62,8 +62,8 @@ export function importFiles(files: SourceFile[], request: ImportRequest): Promis
           `The files name their own symbols (${own}), not ${symbol}; leave out --symbol.`,
         );
       },
-    });
-  });
+    }),
+  );
 }
 
 /** `paths` are files, and folders of files. */

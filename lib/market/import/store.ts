@@ -154,7 +154,8 @@ export async function storeDataset(plan: DatasetPlan): Promise<ImportReport> {
   // A lost connection also fails the query under way, which reports it.
   client.on("error", () => {});
   try {
-    await client.query("BEGIN");
+    // A large file can take minutes to read through between two statements, and no row is locked meanwhile.
+    await client.query("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0");
     const report = await build(client, plan);
     if (!plan.preview && report.change !== "unchanged") await client.query("COMMIT");
     return report;

@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { db } from "@/lib/db/client";
+import { db, pool } from "@/lib/db/client";
 import { addDays, tradingDays } from "@/lib/domain/calendar";
 import { importDataset } from "@/lib/market/import/import-dataset";
+import { storeDataset } from "@/lib/market/import/store";
 import { useDatabase } from "@/tests/support/database";
 import { hasSharedData, sharedData } from "@/tests/support/shared-data";
 import { imported, refused, stored } from "./importing";
@@ -185,4 +187,24 @@ describe.skipIf(!hasSharedData)("real files", () => {
     expect(result).toMatchObject({ value: { bars: count, heldBack: { count: 0 } } });
     expect((await stored(name)).bars.at(-1)).toMatchObject({ symbol, day, close: BigInt(Math.round(close * 1e6)) });
   });
+});
+
+test("a folder's notes are passed over, but not the prices of the ticker NOTE", async () => {
+  const prices = "date,open,high,low,close\n2025-03-03,10,11,9,10\n";
+  const files = { "AAPL.csv": prices, "NOTE.csv": prices, "note.txt": "From my broker.", "Notes.csv": "Likewise." };
+  expect((await imported(files, { symbolFromName: true })).symbols).toEqual(["AAPL", "NOTE"]);
+});
+
+test("a file that is slow to read does not lose its transaction", async () => {
+  pool().once("acquire", (client) => void client.query("SET idle_in_transaction_session_timeout = 100"));
+  const report = await storeDataset({
+    name: "slow",
+    async fill(staging) {
+      await sleep(400);
+      staging.startSource(() => "AAPL");
+      staging.bar("AAPL", { day: "2025-03-03", open: 10, high: 11, low: 9, close: 10, volume: 1 }, 0);
+      return "raw";
+    },
+  });
+  expect(report).toMatchObject({ bars: 1, change: "new" });
 });
