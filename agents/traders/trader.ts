@@ -37,9 +37,9 @@ export async function tradeByModel(run: Run, { cycle, desk }: ClaimedCycle): Pro
     limits: runLimitsOf(settings.limits),
     officer: settings.riskOfficer,
   }));
-  run.meter.limits = limits;
   traceOffers(run, offers);
-  // Models and prices are read afresh, since mending them is how a held replay is got going again.
+  // Models, prices and the size of a reply are read afresh, since mending them is how a held replay is got going again.
+  run.meter.limits = { ...limits, maxOutputTokens: settings.limits.maxOutputTokens };
   const model = { model: spec.rule ? cycle.model : modelOf(spec), price: spec.price };
   const reviewer = officer && (settings.riskOfficer ?? officer);
   if (looksBack) await reviewDecisions(run, desk, model, opening);

@@ -124,17 +124,21 @@ function asStored<Value>(value: Value): Value {
   return JSON.parse(JSON.stringify(value));
 }
 
+/** Changing one of these can be the way past a cap or a model's failure. */
+const AGENT_LIMITS = ["maxTurns", "maxToolCalls", "maxCycleSeconds", "maxToolResultChars", "maxOutputTokens"];
+
 /** What a floor file fixes for good: a different value would make it another experiment under the old name. */
 function identity(settings: Omit<FloorSpec, "name">, traders: TraderSpec[]): Record<string, unknown> {
-  const { budget: _budget, paceSeconds: _pace, market, ...fixed } = settings;
+  const { budget: _budget, paceSeconds: _pace, market, limits, ...fixed } = settings;
   return asStored({
     ...fixed,
+    limits: Object.fromEntries(Object.entries(limits).filter(([name]) => !AGENT_LIMITS.includes(name))),
     market: { source: market.source, dataset: market.dataset, seed: market.seed },
     traders: traders.map(({ budget: _cap, price: _price, ...trader }) => trader),
   });
 }
 
-/** For floor files. A floor that exists takes the file's budgets and prices; any other change is refused. */
+/** For floor files. A floor that exists takes the file's budgets, prices and agent limits; any other change is refused. */
 export async function openOrUpdateFloor(spec: FloorSpec): Promise<Result<FloorRecord>> {
   const found = await findFloor(spec.name);
   if (!found.ok) return openFloor(spec);
@@ -160,5 +164,5 @@ export async function openOrUpdateFloor(spec: FloorSpec): Promise<Result<FloorRe
   await db().$transaction(async (tx) => {
     for (const [index, trader] of traders.entries()) await storeSpec(tx, floor, trader, roster[index] as TraderSpec);
   });
-  return updateFloor(spec.name, { budget: spec.budget, paceSeconds: spec.paceSeconds });
+  return updateFloor(spec.name, { budget: spec.budget, limits: spec.limits, paceSeconds: spec.paceSeconds });
 }

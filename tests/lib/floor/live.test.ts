@@ -185,4 +185,10 @@ test("a floor file run again may raise its budget, and may not become another ex
   expect(await openOrUpdateFloor(floorSchema.parse({ ...file, cash: 5 }))).toMatchObject({
     refusal: { message: expect.stringContaining('"cash"') },
   });
+  const rerun = (limits) => openOrUpdateFloor(floorSchema.parse({ ...file, limits }));
+  const agent = { maxTurns: 5, maxToolCalls: 6, maxCycleSeconds: 7, maxToolResultChars: 800, maxOutputTokens: 90 };
+  expect(accepted(await rerun(agent)).settings.limits).toMatchObject(agent);
+  expect(await rerun({ maxPositionPct: 5 })).toMatchObject({
+    refusal: { message: expect.stringContaining('"limits"') },
+  });
 });
