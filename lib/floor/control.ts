@@ -5,7 +5,7 @@ import { ok, type Result, refuse } from "@/lib/domain/result";
 import { notify } from "@/lib/notify/notify";
 import { FINISHED } from "./accounts";
 import { interruptCycles, openRound } from "./cycles";
-import { type FloorRecord, findFloor, floorById, isReplay, lockFloor } from "./floors";
+import { type FloorRecord, findFloor, floorById, hasActiveTrader, isReplay, lockFloor } from "./floors";
 import { nextRound } from "./live-rounds";
 import { stepReplay } from "./replay-steps";
 
@@ -95,13 +95,12 @@ const NOBODY_FREE = refuse(
 async function runReplayRound(floor: FloorRecord): Promise<Result<null>> {
   const resumed = await db().$transaction(async (tx) => resumeCycles(tx, (await lockFloor(tx, floor.id)).id));
   if (resumed > 0) return ok(null);
-  if ((await db().trader.count({ where: { floorId: floor.id, paused: false, removedAt: null } })) === 0)
-    return NOBODY_FREE;
+  if (!(await hasActiveTrader(db(), floor.id))) return NOBODY_FREE;
   let step = await stepReplay(floor);
   while (step === "moved") step = await stepReplay(await floorById(floor.id));
   if (step === "delayed")
     return refuse("unavailable", "The vendor has not supplied the next day's prices; try again shortly.");
-  return step === "busy" ? NOBODY_FREE : ok(null);
+  return step === "busy" || step === "unmanned" ? NOBODY_FREE : ok(null);
 }
 
 /** One round at once, whether the floor is running or stopped. It returns when the round has opened. */

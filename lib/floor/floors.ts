@@ -53,6 +53,10 @@ export async function findSeat(traderId: string, tx: Tx = db()): Promise<Result<
   return ok({ floor: asFloor(floor), trader: asTrader(trader), accountId: account.id });
 }
 
+export async function hasActiveTrader(tx: Tx, floorId: string): Promise<boolean> {
+  return (await tx.trader.count({ where: { floorId, paused: false, removedAt: null } })) > 0;
+}
+
 export function isReplay(floor: Pick<FloorRecord, "settings">): boolean {
   return floor.settings.from !== undefined;
 }
@@ -62,8 +66,16 @@ export function floorNow({ settings, clock }: Pick<FloorRecord, "settings" | "cl
   return clock ?? sessionOn(addTradingDays(addDays(settings.from, -1), 1)).open;
 }
 
+/** Shows on a running floor, for as long as it lasts, that a read waits for its turn at the vendor. */
+async function showWait(id: string, reason: string, waiting: boolean): Promise<void> {
+  const [from, to] = waiting ? [null, reason] : [reason, null];
+  await db().floor.updateMany({ where: { id, status: "running", holdReason: from }, data: { holdReason: to } });
+}
+
 export function marketOf(floor: FloorRecord, now: Date = floorNow(floor)): Market {
-  return openMarket(floor.settings.market, { now, replay: isReplay(floor) });
+  return openMarket(floor.settings.market, { now, replay: isReplay(floor) }, (reason, waiting) =>
+    showWait(floor.id, reason, waiting),
+  );
 }
 
 /** Whether it is we who call a model for this trader, and pay for it. */

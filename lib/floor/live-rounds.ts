@@ -42,7 +42,9 @@ export async function openDueRound(floorId: string): Promise<void> {
       everyOf(floor),
       floor.settings.runWhenClosed ?? false,
     );
-    await tx.floor.updateMany({ where: { id: floorId }, data: { nextRoundAt: nextRound(floor, now) } });
+    // A worker that died while it waited for a vendor has left its reason behind.
+    const data = { nextRoundAt: nextRound(floor, now), holdReason: null };
+    await tx.floor.updateMany({ where: { id: floorId }, data });
     if (missed) await tx.missedRounds.createMany({ data: { floorId, ...missed }, skipDuplicates: true });
     if (run) await openRound(tx, floor, now);
   });

@@ -1,5 +1,5 @@
 // A replay's clock moves from a round's open to that day's close, and on to the next open or close.
-import { db } from "@/lib/db/client";
+import { db, type Tx } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
 import { addTradingDays, type Day, dayOf, sessionOn, tradingDays } from "@/lib/domain/calendar";
 import type { Market } from "@/lib/market/market";
@@ -10,7 +10,7 @@ import { isDelayed, readPrices } from "./account-prices";
 import { advanceBenchmark } from "./benchmark";
 import { openAccountIds } from "./books";
 import { openRound } from "./cycles";
-import { asTrader, type FloorRecord, floorNow, lockFloor, marketOf } from "./floors";
+import { asTrader, type FloorRecord, floorNow, hasActiveTrader, lockFloor, marketOf } from "./floors";
 import { everyOf } from "./live-rounds";
 import { settleAccounts } from "./settle";
 import { benchmarkOf, recordValues } from "./valuation";
@@ -19,8 +19,13 @@ import { benchmarkOf, recordValues } from "./valuation";
 const HEAD_START_ROUNDS = 40;
 const VENDOR_RETRY_MS = 15_000;
 
-/** `busy`: a round is under way, or another worker made this move. `delayed`: a vendor owes prices. */
-export type ReplayStep = "moved" | "round" | "finished" | "busy" | "delayed";
+const NOBODY_TO_TRADE = "Every trader is paused or removed; resume or add one, and the replay goes on.";
+
+/**
+ * `busy`: a round is under way, or another worker made this move. `delayed`: a vendor owes prices.
+ * `unmanned`: no trader could take the next round.
+ */
+export type ReplayStep = "moved" | "round" | "finished" | "busy" | "delayed" | "unmanned";
 
 function isRoundDay(floor: FloorRecord, day: Day): boolean {
   const every = everyOf(floor);
@@ -48,6 +53,12 @@ async function waitForVendor(floor: FloorRecord, symbols: string[]): Promise<Rep
   const data = { holdReason, nextRoundAt: new Date(Date.now() + VENDOR_RETRY_MS) };
   await db().floor.updateMany({ where: { id: floor.id, status: "running" }, data });
   return "delayed";
+}
+
+async function waitForTraders(tx: Tx, { id, status, holdReason }: FloorRecord): Promise<ReplayStep> {
+  if (status === "running" && holdReason !== NOBODY_TO_TRADE)
+    await tx.floor.updateMany({ where: { id }, data: { holdReason: NOBODY_TO_TRADE, nextRoundAt: null } });
+  return "unmanned";
 }
 
 /** Of the symbols that the benchmark and a round are known to need, those that the vendor still owes. */
@@ -87,6 +98,7 @@ export async function stepReplay(floor: FloorRecord): Promise<ReplayStep> {
   return db().$transaction(async (tx) => {
     const locked = await lockFloor(tx, floor.id);
     if (locked.status !== floor.status || locked.clock?.getTime() !== floor.clock?.getTime()) return "busy";
+    if (isOpen && !(await hasActiveTrader(tx, floor.id))) return waitForTraders(tx, locked);
     const { accounts, lines } = await settleAccounts(tx, floor, accountIds, prices);
     const opened = isOpen ? await openRound(tx, locked, at) : 0;
     if (!isOpen) await recordValues(tx, floor, accounts, benchmark, at);

@@ -9,7 +9,7 @@ import { type Moment, momentOf } from "./reading";
 import { SIMULATED_DAYS, simulatedSource } from "./simulated/source";
 import type { Source } from "./source";
 import { vendorSource } from "./vendors/source";
-import { VENDOR_LABELS } from "./vendors/vendor";
+import { type OnWait, VENDOR_LABELS } from "./vendors/vendor";
 import { VENDORS } from "./vendors/vendors";
 import { viewOf } from "./view";
 
@@ -20,15 +20,15 @@ export interface Period {
   to: Day;
 }
 
-function sourceOf(spec: MarketSpec, moment: Moment): Source {
+function sourceOf(spec: MarketSpec, moment: Moment, onWait?: OnWait): Source {
   if (spec.source === "simulated") return simulatedSource(spec.seed, moment.today);
-  return spec.source === "dataset" ? datasetSource(spec) : vendorSource(VENDORS[spec.source], moment);
+  return spec.source === "dataset" ? datasetSource(spec) : vendorSource(VENDORS[spec.source], moment, onWait);
 }
 
 /** Costs nothing until something is asked of it. */
-export function openMarket(spec: MarketSpec, clock: MarketClock): Market {
+export function openMarket(spec: MarketSpec, clock: MarketClock, onWait?: OnWait): Market {
   const moment = momentOf(clock);
-  return viewOf(spec, sourceOf(spec, moment), moment);
+  return viewOf(spec, sourceOf(spec, moment, onWait), moment);
 }
 
 export function describeMarket(spec: MarketSpec): string {

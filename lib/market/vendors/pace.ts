@@ -45,6 +45,29 @@ async function recordOutcome(name: VendorName, result: VendorResult<unknown>, no
   await db().vendor.updateMany({ where, data: { answeredAt: now, pausedUntil: null, pausedFor: null, problem: null } });
 }
 
+async function waitForTurn(pace: Pace, caller: Caller, deadline: number): Promise<VendorResult<void>> {
+  const label = VENDOR_LABELS[pace.vendor];
+  const reason = `Waiting for ${label}'s rate limit of ${pace.callsPerMinute} calls a minute; what arrives is stored.`;
+  let waited = false;
+  try {
+    for (;;) {
+      const now = caller.clock().getTime();
+      const wait = await takeTurn(pace, now);
+      if (!wait.ok) return wait;
+      if (wait.value === 0) return ok(undefined);
+      if (now + wait.value > deadline || caller.signal?.aborted) {
+        const remedy = `try again in ${Math.ceil(wait.value / SECOND)} seconds`;
+        return refuse("rate_limited", `${label}'s rate limit is reached; ${remedy}.`);
+      }
+      waited = true;
+      await caller.onWait?.(reason, true);
+      await sleep(Math.min(wait.value, SECOND));
+    }
+  } finally {
+    if (waited) await caller.onWait?.(reason, false);
+  }
+}
+
 /** Makes a call within the vendor's rate limit, waiting for a turn as long as the caller will. */
 export async function paced<Value>(
   pace: Pace,
@@ -53,19 +76,11 @@ export async function paced<Value>(
 ): Promise<VendorResult<Value>> {
   const deadline = caller.clock().getTime() + caller.patienceMs;
   for (;;) {
-    const now = caller.clock().getTime();
-    const wait = await takeTurn(pace, now);
-    if (!wait.ok) return wait;
-    if (wait.value === 0) {
-      const result = await call();
-      if (pace.aside) return result;
-      await recordOutcome(pace.vendor, result, caller.clock());
-      if (result.ok || result.refusal.code !== "rate_limited") return result;
-    } else if (now + wait.value > deadline || caller.signal?.aborted) {
-      const remedy = `try again in ${Math.ceil(wait.value / SECOND)} seconds`;
-      return refuse("rate_limited", `${VENDOR_LABELS[pace.vendor]}'s rate limit is reached; ${remedy}.`);
-    } else {
-      await sleep(Math.min(wait.value, SECOND));
-    }
+    const turn = await waitForTurn(pace, caller, deadline);
+    if (!turn.ok) return turn;
+    const result = await call();
+    if (pace.aside) return result;
+    await recordOutcome(pace.vendor, result, caller.clock());
+    if (result.ok || result.refusal.code !== "rate_limited") return result;
   }
 }

@@ -16,6 +16,7 @@ import {
   type Caller,
   MINUTE,
   type NewsTopic,
+  type OnWait,
   SECOND,
   type Vendor,
   type VendorRefusal,
@@ -50,11 +51,11 @@ function storable({ publishedAt, symbols, title, summary, source, url }: NewsIte
   };
 }
 
-export function vendorSource(vendor: Vendor, { now, replay, today, session }: Moment): Source {
+export function vendorSource(vendor: Vendor, { now, replay, today, session }: Moment, onWait?: OnWait): Source {
   const opened = performance.now();
   const caller: Caller = replay
-    ? { clock: () => new Date(), patienceMs: REPLAY_PATIENCE_MS }
-    : { clock: () => new Date(now.getTime() + performance.now() - opened), patienceMs: vendor.patienceMs };
+    ? { clock: () => new Date(), patienceMs: REPLAY_PATIENCE_MS, onWait }
+    : { clock: () => new Date(now.getTime() + performance.now() - opened), patienceMs: vendor.patienceMs, onWait };
   const span = { from: addDays(today, -HISTORY_DAYS), to: replay ? session.day : undefined };
   const oneByOne = new PQueue({ concurrency: 1 });
 

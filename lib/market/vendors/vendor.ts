@@ -15,11 +15,15 @@ export type VendorResult<Value> = Result<Value, VendorRefusal>;
 export const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 export const REQUEST_TIMEOUT_MS = 15 * SECOND;
 
+/** Told each second while a call waits for its turn, and once more when it waits no longer. */
+export type OnWait = (reason: string, waiting: boolean) => Promise<void>;
+
 /** Who is asking: their wall clock, and how long they will wait for a turn at the vendor. */
 export interface Caller {
   clock(): Date;
   patienceMs: number;
   signal?: AbortSignal;
+  onWait?: OnWait;
 }
 
 /** As traded, from a given day up to the present. */

@@ -3,6 +3,7 @@ import { db } from "@/lib/db/client";
 import { auditAll } from "@/lib/floor/audit";
 import { runNow, startFloor, stopFloor } from "@/lib/floor/control";
 import { floorById, floorNow, marketOf } from "@/lib/floor/floors";
+import { pauseTrader } from "@/lib/floor/roster";
 import { updateFloor } from "@/lib/floor/setup";
 import { callTool, inTurn } from "../../fakes/models";
 import { useDatabase } from "../../support/database";
@@ -237,6 +238,29 @@ describe("a replay ends with the ledger of an undisturbed run", () => {
     expect(floor).toMatchObject({ status: "stopped", holdReason: expect.stringContaining("$0.03") });
     await updateFloor(floor.name, { budget: { usdPerDay: 5, usdTotal: 5 } });
     await sameAsUndisturbed(floor);
+  });
+
+  test("after maxOutputTokens is lowered, as the cap's message advises", async () => {
+    const dear = { budget: { usdPerDay: 5, usdTotal: 5 }, limits: { maxOutputTokens: 128_000 } };
+    const price = { input: 1, output: 100 };
+    const floor = await play(
+      await aFloor({ ...spec, ...dear, traders: spec.traders.map((one) => ({ ...one, price })) }),
+    );
+    expect(floor).toMatchObject({ status: "stopped", holdReason: expect.stringContaining("lower maxOutputTokens") });
+    await updateFloor(floor.name, { limits: { ...floor.settings.limits, maxOutputTokens: 200 } });
+    await sameAsUndisturbed(floor);
+  });
+
+  test("after every trader was paused for a while", async () => {
+    const floor = await aFloor(spec);
+    const traders = await db().trader.findMany({ where: { floorId: floor.id } });
+    for (const { id } of traders) await pauseTrader(id);
+    await startFloor(floor.name);
+    const waiting = { status: "running", clock: null, holdReason: expect.stringContaining("Every trader is paused") };
+    await eventually(() => floorById(floor.id)).toMatchObject(waiting);
+    await db().trader.updateMany({ where: { floorId: floor.id }, data: { paused: false } });
+    await sameAsUndisturbed(floor);
+    expect((await floorById(floor.id)).holdReason).toBeNull();
   });
 
   test("after one trader's credit ran out", async () => {

@@ -1,11 +1,11 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { db } from "@/lib/db/client";
 import { advanceFloor } from "@/lib/floor/advance";
 import { floorById } from "@/lib/floor/floors";
 import { floorReport } from "@/lib/floor/reports/report";
 import { flatBars, startFakeMassive } from "../../fakes/massive";
 import { startFakeYahoo } from "../../fakes/yahoo";
-import { useVendors } from "../market/vendors/support";
+import { setClock, useVendors } from "../market/vendors/support";
 import { accepted, aRunningFloor, followRule, playReplay } from "./trading";
 
 const vendors = { yahoo: await startFakeYahoo(), massive: await startFakeMassive() };
@@ -45,4 +45,22 @@ describe.each(["yahoo", "massive"] as const)("a replay on %s", (source) => {
       traders: [{ cash: "100", value: "12100", holdings: [{ symbol: "AAPL", quantity: "400" }] }],
     });
   });
+});
+
+test("a floor says so while it waits for a turn on Massive's free plan", async () => {
+  const { massive } = vendors;
+  const { plan } = massive.settings;
+  onTestFinished(() => void Object.assign(massive.settings, { plan }));
+  massive.settings.plan = "free";
+  setClock("2025-03-10 10:00");
+  for (const symbol of ["SPY", "AAPL"]) massive.set(symbol, { bars: flatBars("2025-02-24", "2025-03-07", 100) });
+  const days = { from: "2025-03-03", to: "2025-03-05" };
+  const floor = await aRunningFloor({ market: { source: "massive" }, ...days, symbols: ["AAPL"] });
+  const advancing = advanceFloor(floor.id);
+  await expect
+    .poll(() => floorById(floor.id), { timeout: 20_000 })
+    .toMatchObject({ status: "running", rounds: 0, holdReason: expect.stringContaining("5 calls a minute") });
+  setClock("2025-03-10 10:02");
+  await advancing;
+  expect(await floorById(floor.id)).toMatchObject({ rounds: 1, holdReason: null });
 });

@@ -117,3 +117,10 @@ test.each([
   vi.stubEnv("POLYGON_API_KEY", "");
   expect(await pinMarket(spec)).toMatchObject({ refusal: { code: "bad_key", message: expect.stringContaining(says) } });
 });
+
+test("a busy paid plan is not held up when its plan is asked for again", async () => {
+  await live("2025-03-04 04:00").quote("KO");
+  await live("2025-03-04 09:59:50").snapshot(["AAPL", "KO"]);
+  massive.setPrice("AAPL", 51, at("2025-03-04 10:00"));
+  expect(accepted(await live("2025-03-04 10:00:30").quote("AAPL"))).toMatchObject({ price: usd(51), stale: false });
+});
