@@ -3,6 +3,7 @@ import { GeistSans } from "geist/font/sans";
 import type { Metadata } from "next";
 import { cookies, headers } from "next/headers";
 import type { ReactNode } from "react";
+import { PageProgress } from "@/components/shell/page-progress";
 import { SessionProvider } from "@/components/shell/session";
 import { TopBar } from "@/components/shell/top-bar";
 import { applyMarketHolidays } from "@/lib/system/holidays";
@@ -26,6 +27,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
     <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body>
         <SessionProvider signedIn={isAdmin(caller)}>
+          <PageProgress />
           <TopBar showNavigation={mayRead(caller)} />
           <main id="content" className="mx-auto flex max-w-[1920px] flex-col gap-3 px-3 pt-3 pb-10 sm:px-5">
             {children}

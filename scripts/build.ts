@@ -53,5 +53,5 @@ await step("the commands", "dist", [...SHARED_INPUTS, "cli", "scripts/bundle.ts"
 });
 if (process.argv[2] !== "cli") {
   const inputs = [...SHARED_INPUTS, "app", "components", "next.config.js", "postcss.config.mjs", "proxy.ts"];
-  await step("the dashboard", ".next", [...inputs, "instrumentation.ts"], buildDashboard);
+  await step("the dashboard", ".next", [...inputs, "instrumentation.ts", "instrumentation-client.ts"], buildDashboard);
 }

@@ -104,7 +104,7 @@ export function FloorBar({
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
-        <div className="flex min-w-0 items-center gap-1.5 max-xl:flex-1 max-xl:basis-28">
+        <div className="flex min-w-0 items-center gap-1.5 max-xl:flex-auto">
           <FloorSwitcher name={floor.name} floors={floors} />
           <span className="shrink-0 xl:w-24">
             <FloorStatus floor={floor} lost={lost} />

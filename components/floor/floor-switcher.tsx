@@ -12,7 +12,7 @@ export function FloorSwitcher({ name, floors }: { name: string; floors: FloorSum
     <Menu.Root modal={false}>
       <h1 className="-ml-1 min-w-0">
         <Menu.Trigger className="flex h-8 max-w-full items-center gap-1.5 rounded-md px-2 font-semibold text-base tracking-tight hover:bg-raised">
-          <span className="max-w-40 truncate 2xl:max-w-72" title={name}>
+          <span className="truncate sm:max-w-72 xl:max-w-44 2xl:max-w-72" title={name}>
             {name}
           </span>
           <ChevronsUpDown className="size-3.5 shrink-0 text-muted" />

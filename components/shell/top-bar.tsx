@@ -22,7 +22,7 @@ function toggleTheme(): void {
 function Navigation(): ReactNode {
   const section = `/${usePathname().split("/")[1]}`;
   return (
-    <nav aria-label="Main" className="flex min-w-0 gap-0.5 overflow-x-auto p-1">
+    <nav aria-label="Main" className="flex min-w-0 overflow-x-auto max-sm:flex-1 max-sm:justify-between sm:gap-0.5">
       {NAVIGATION.map(({ label, href, covers = [], Mark }) => {
         const current = [href, ...covers].includes(section);
         return (
@@ -31,7 +31,7 @@ function Navigation(): ReactNode {
             href={href}
             aria-current={current ? "page" : undefined}
             className={clsx(
-              "whitespace-nowrap rounded-md px-2.5 py-1 font-medium",
+              "whitespace-nowrap rounded-md px-1.5 py-1 font-medium -outline-offset-2 sm:px-2.5",
               current ? "bg-raised" : "text-muted hover:text-ink",
             )}
           >
@@ -58,16 +58,22 @@ function SessionButton(): ReactNode {
 export function TopBar({ showNavigation }: { showNavigation: boolean }): ReactNode {
   return (
     <header className="border-b bg-surface">
-      <div className="mx-auto flex h-11 max-w-[1920px] items-center gap-2 px-3 sm:gap-4 sm:px-5">
+      <div className="mx-auto flex h-11 max-w-[1920px] items-center px-3 sm:gap-5 sm:px-5">
         <a href="#content" className="sr-only focus:not-sr-only">
           Skip to content
         </a>
-        <Link href="/" className="flex shrink-0 items-center gap-2 rounded font-semibold tracking-tight">
+        <Link
+          href="/"
+          className={clsx(
+            "flex shrink-0 items-center gap-2 rounded font-semibold tracking-tight",
+            showNavigation && "max-sm:hidden",
+          )}
+        >
           <Image src="/icon.svg" alt="" width={18} height={18} loading="eager" />
-          <span className="max-sm:sr-only">Trading Floor</span>
+          <span className={clsx(showNavigation && "max-md:sr-only")}>Trading Floor</span>
         </Link>
         {showNavigation && <Navigation />}
-        <div className="-mr-2 ml-auto flex items-center">
+        <div className="-mr-2 ml-auto flex items-center max-sm:*:px-2">
           <Button variant="ghost" aria-label="Switch between dark and light" onClick={toggleTheme}>
             <SunMoon />
           </Button>

@@ -85,16 +85,17 @@ export function CyclesTable({ rows }: { rows: Cycle[] }): ReactNode {
   return (
     <Table
       label="Cycles"
+      live
       rows={rows}
       rowKey={(row) => row.id}
       empty={
         <EmptyState title="No cycles yet">Each round that it trades in is listed here, with its appraisal.</EmptyState>
       }
       columns={[
-        { header: "Cycle", cell: (row) => <ToTrace cycleId={row.id}>Round {row.round}</ToTrace> },
-        { header: "When (ET)", cell: (row) => <When at={row.at} /> },
-        { header: "Mode", cell: (row) => <span className="text-soft capitalize">{row.mode}</span> },
-        { header: "Status", cell: (row) => <StatusBadge status={row.status} /> },
+        { header: "Cycle", room: 6.5, cell: (row) => <ToTrace cycleId={row.id}>Round {row.round}</ToTrace> },
+        { header: "When (ET)", room: 10.5, cell: (row) => <When at={row.at} /> },
+        { header: "Mode", room: 5.75, cell: (row) => <span className="text-soft capitalize">{row.mode}</span> },
+        { header: "Status", room: 6.75, cell: (row) => <StatusBadge status={row.status} /> },
         { header: "Appraisal", prose: true, cell: appraisal },
       ]}
     />
@@ -113,20 +114,22 @@ export function OrdersTable({ rows }: { rows: OrderView[] }): ReactNode {
   return (
     <Table
       label="Orders"
+      live
       rows={rows}
       rowKey={(row) => row.id}
       empty={<EmptyState title="No orders yet">Every order is listed here, also those that were refused.</EmptyState>}
       columns={[
-        { header: "Placed (ET)", cell: (row) => <When at={row.placedAt} /> },
+        { header: "Placed (ET)", room: 10.5, cell: (row) => <When at={row.placedAt} /> },
         {
           header: "Order",
+          room: 13,
           cell: (row) => (
             <p className="first-letter:uppercase">
               <ToTrace {...row}>{row.text}</ToTrace>
             </p>
           ),
         },
-        { header: "Status", cell: (row) => <StatusBadge status={row.status} /> },
+        { header: "Status", room: 6.75, cell: (row) => <StatusBadge status={row.status} /> },
         { header: "Reason and outcome", prose: true, cell: story },
       ]}
     />
@@ -137,17 +140,19 @@ export function LedgerTable({ rows }: { rows: EntryView[] }): ReactNode {
   return (
     <Table
       label="Ledger"
+      live
       rows={rows}
       rowKey={(row) => row.id}
       columns={[
-        { header: "When (ET)", cell: (row) => <When at={row.at} /> },
+        { header: "When (ET)", room: 10.5, cell: (row) => <When at={row.at} /> },
         { header: "Entry", prose: true, cell: (row) => <ToTrace {...row}>{row.text}</ToTrace> },
         {
           header: "Costs",
+          room: 5.5,
           numeric: true,
           cell: (row) => Number(row.fees) > 0 && <span className="text-muted">{cost(row.fees)}</span>,
         },
-        { header: "Cash", numeric: true, cell: (row) => signedMoney(row.cash) },
+        { header: "Cash", room: 7.5, numeric: true, cell: (row) => signedMoney(row.cash) },
       ]}
     />
   );
@@ -172,11 +177,12 @@ export function PushesTable({ rows }: { rows: Push[] }): ReactNode {
   return (
     <Table
       label="Pushes"
+      live
       rows={rows}
       rowKey={(row) => row.id}
       empty={<EmptyState title="No pushes yet">What it tells you after trading is listed here.</EmptyState>}
       columns={[
-        { header: "Written (ET)", cell: (row) => <When at={row.createdAt} /> },
+        { header: "Written (ET)", room: 10.5, cell: (row) => <When at={row.createdAt} /> },
         { header: "Message", prose: true, cell: (row) => <span className="text-soft">{row.message}</span> },
         { header: "Delivery", cell: delivery },
       ]}
@@ -228,6 +234,7 @@ export function AccountsTable({ rows }: { rows: Standing[] }): ReactNode {
         { header: "Account", cell: name },
         {
           header: "Status",
+          room: 6.75,
           cell: (row) => (row.account.archivedAt ? <Badge>Archived</Badge> : <Badge tone="gain">In use</Badge>),
         },
         { header: "Fills", numeric: true, cell: (row) => count(row.report.fills) },

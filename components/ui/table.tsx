@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { SlidingRows } from "./sliding-rows";
 
 export interface Column<Row> {
   header: string;
@@ -8,6 +9,8 @@ export interface Column<Row> {
   numeric?: boolean;
   /** Sentences wrap and take the spare width; every other cell stays on one line. */
   prose?: boolean;
+  /** Its least width in rem, so that a longer value in a new row moves no column. */
+  room?: number;
 }
 
 interface TableProps<Row> {
@@ -18,10 +21,13 @@ interface TableProps<Row> {
   rowKey(row: Row): string | number;
   /** Shown in its place when there is no row. */
   empty?: ReactNode;
+  /** Rows arrive while it is watched. */
+  live?: boolean;
 }
 
-export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<Row>): ReactNode {
+export function Table<Row>({ label, columns, rows, rowKey, empty, live }: TableProps<Row>): ReactNode {
   if (rows.length === 0 && empty) return empty;
+  const Body = live ? SlidingRows : "tbody";
   const cell = ({ numeric, prose }: Column<Row>): string =>
     clsx(
       "px-3 py-2 first:pl-4 last:pr-4",
@@ -30,18 +36,23 @@ export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<R
     );
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it sideways.
-    <section aria-label={label} tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
+    <section aria-label={label} tabIndex={0} className="relative overflow-x-auto overflow-y-hidden -outline-offset-2">
       <table className="w-full">
         <thead>
           <tr className="text-muted text-xs">
             {columns.map((column) => (
-              <th key={column.header} scope="col" className={clsx(cell(column), "font-medium")}>
+              <th
+                key={column.header}
+                scope="col"
+                className={clsx(cell(column), "font-medium")}
+                style={column.room ? { minWidth: `${column.room}rem` } : undefined}
+              >
                 {column.header}
               </th>
             ))}
           </tr>
         </thead>
-        <tbody>
+        <Body>
           {rows.map((row) => (
             <tr key={rowKey(row)} className="border-t align-baseline hover:bg-raised/50">
               {columns.map((column) => (
@@ -51,7 +62,7 @@ export function Table<Row>({ label, columns, rows, rowKey, empty }: TableProps<R
               ))}
             </tr>
           ))}
-        </tbody>
+        </Body>
       </table>
     </section>
   );
