@@ -217,7 +217,7 @@ export function More({ label, open, children }: { label: string; open?: boolean;
   return (
     <details open={open} className="group">
       <summary className="flex w-fit list-none items-center gap-1 rounded font-medium text-muted text-xs hover:text-ink">
-        <ChevronRight className="-ml-0.5 size-3.5 group-open:rotate-90" />
+        <ChevronRight className="shrink-0 -ml-0.5 size-3.5 group-open:rotate-90" />
         {label}
       </summary>
       <div className="mt-3 flex flex-col gap-4">{children}</div>

@@ -121,7 +121,7 @@ export function FloorBar({
           <Fact label="Market">
             {floor.market}
             {floor.blind && (
-              <span title="Its models see aliases, rebased prices and shifted dates.">
+              <span className="-my-0.5 flex" title="Its models see aliases, rebased prices and shifted dates.">
                 <Badge tone="accent">Blind</Badge>
               </span>
             )}
