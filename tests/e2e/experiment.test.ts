@@ -7,12 +7,14 @@ import { useBrowser } from "../support/browser";
 import { startProduct } from "../support/product";
 
 /** The churner buys and sells again at once, so it loses the spread every time. The idler does nothing. */
-const fake = await startFakeModels(({ model, step, prompt }) => {
+const fake = await startFakeModels(({ model, step, prompt, system }) => {
+  if (model === "dawdler") return { hang: true };
+  const symbol = /Symbols: (\w+)/.exec(system)?.[1];
   if (model === "idler" || step > 1) return "Done.";
-  const amountUsd = 9000 + 50 * Number(/March (\d+)/.exec(prompt)?.[1]);
+  const amountUsd = 9000 + 50 * ["Mon", "Tue", "Wed", "Thu"].findIndex((day) => prompt.includes(`It is ${day}`));
   return step === 0
-    ? callTool("buy_shares", { symbol: "AAPL", amountUsd, rationale: "Margins of 87.65%." })
-    : callTool("sell_shares", { symbol: "AAPL", amountUsd: 8800, rationale: "Second thoughts." });
+    ? callTool("buy_shares", { symbol, amountUsd, rationale: "Margins of 87.65%." })
+    : callTool("sell_shares", { symbol, amountUsd: 8800, rationale: "Second thoughts." });
 });
 const product = await startProduct({ env: fake.env });
 const browser = useBrowser();
@@ -21,7 +23,7 @@ afterAll(async () => {
   await fake.close();
 });
 
-test("an experiment goes from the form to its verdict, its CSV and a trace", async () => {
+test("an experiment goes from the form to its verdict, its CSV, a trace and a second opinion", async () => {
   const { page, errors } = await browser.open(product.signInUrl);
   const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
   await page.getByRole("link", { name: "Experiments" }).click();
@@ -37,6 +39,7 @@ test("an experiment goes from the form to its verdict, its CSV and a trace", asy
     for (const part of ["Input", "Output"]) await row.getByLabel(part).fill("1");
   }
   for (const name of ["George", "Ray", "Kathy", "equal-weight"]) await page.getByLabel(name, { exact: true }).uncheck();
+  await page.getByLabel(/^Blind/).check();
   await press("Review cost");
   await page.getByText("has 4 trading days; give fewer periods").waitFor();
   await page.getByRole("textbox", { name: "Periods" }).fill("4");
@@ -66,5 +69,26 @@ test("an experiment goes from the form to its verdict, its CSV and a trace", asy
   await page.getByRole("heading", { name: "4 runs" }).waitFor();
   await page.getByRole("region", { name: "Figures that were not found" }).getByRole("link").first().click();
   await page.getByRole("region", { name: "Span" }).getByText("Margins of 87.65%.").first().waitFor();
+
+  await page.getByText("Show the key").click();
+  await page.getByRole("definition").getByText("AAPL", { exact: true }).first().waitFor();
+  async function ask(id: string) {
+    await press("Ask another model");
+    const dialog = page.getByRole("dialog");
+    await dialog.getByRole("combobox").fill(`local/${id}`);
+    for (const part of ["Input", "Output"]) await dialog.getByLabel(new RegExp(`^${part}`)).fill("1");
+    await press("Ask");
+    return page.getByRole("article", { name: `Second opinion: local/${id}` });
+  }
+  const slow = await ask("dawdler");
+  await slow.getByRole("button", { name: "Cancel" }).click();
+  await slow.getByText("cancelled").waitFor();
+  await (await ask("copier")).getByText(/^Bought [\d.]+ [A-Z.]+ at/).waitFor();
+  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+
+  await page.goto(`${product.url}/floors/${rows[0].floor}`);
+  await page.getByText("Blind", { exact: true }).waitFor();
+  await page.getByRole("link", { name: "churn", exact: true }).click();
+  await page.getByRole("region", { name: "Verdicts" }).waitFor();
   expect(errors.filter((error) => !error.includes("400"))).toEqual([]);
-}, 120_000);
+}, 180_000);
