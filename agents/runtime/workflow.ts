@@ -4,7 +4,7 @@ import { Steps } from "./steps";
 const executions = new Set<Steps>();
 
 /**
- * Registers a durable workflow. Import its module in agents/worker/workflows.ts, and start it with `startWorkflow`.
+ * Registers a durable workflow. One that a person asks for is made with `defineDesk`, which builds on this.
  * `body` runs again from the top after a crash, so all that it reads or changes belongs in a step.
  */
 export function defineWorkflow<Args extends unknown[], Value>(

@@ -1,7 +1,6 @@
 import { DBOS, type WorkflowQueue } from "@dbos-inc/dbos-sdk";
 import { registerInternalQueue } from "@dbos-inc/dbos-sdk/eventreceiver";
 import { WORKER_CONCURRENCY } from "@/agents/runtime/queue";
-import { DESK_QUEUE } from "./client";
 
 /** Live floors have a queue of their own, so no number of replays can keep them waiting. */
 export interface Queues {
@@ -18,7 +17,7 @@ export async function openQueues(idPrefix: string | undefined): Promise<Queues> 
     return { live: own, replays: own };
   }
   const open = (name: string): Promise<WorkflowQueue> => DBOS.registerQueue(name, limits);
-  return { live: await open("live"), replays: await open("replays"), desks: await open(DESK_QUEUE) };
+  return { live: await open("live"), replays: await open("replays"), desks: await open("desks") };
 }
 
 /** Only a live floor's cycles have a deadline. */

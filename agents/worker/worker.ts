@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DBOS } from "@dbos-inc/dbos-sdk";
 import cron from "node-cron";
-import { takeWaiting } from "@/agents/runtime/queue";
 import { leaveWorkflows } from "@/agents/runtime/workflow";
 import { checkOutsideServers, stopOutsideServers } from "@/agents/tools/outside/servers";
 import { databaseUrl, db, pool } from "@/lib/db/client";
@@ -14,7 +13,6 @@ import { flushExports } from "@/lib/traces/otlp";
 import { flushTraces } from "@/lib/traces/writer";
 import { applyRetention } from "@/lib/upkeep/retention";
 import { Chores } from "./chores";
-import { APPLICATION } from "./client";
 import { driveDesks } from "./desks";
 import { ExperimentDriver } from "./experiments";
 import { FloorDriver } from "./floors";
@@ -74,14 +72,9 @@ export async function startWorker({ idPrefix }: WorkerOptions = {}): Promise<Wor
   };
   const schedules = [cron.schedule(EVERY_SECOND, tick, { logger: libraryLog })];
   const listeners = [listen("floor_work", wake, tick)];
-  const { desks } = queues;
-  if (desks) {
-    const takeDeskWork = (): void => {
-      runDesks();
-      chores.run("desks", () => takeWaiting(desks));
-    };
+  if (!idPrefix) {
     const tidy = (): void => chores.run("retention", () => applyRetention(new Date()));
-    listeners.push(listen(DESK_CHANNEL, takeDeskWork, takeDeskWork));
+    listeners.push(listen(DESK_CHANNEL, runDesks, runDesks));
     schedules.push(cron.schedule(HOURLY, tidy, { logger: libraryLog }));
   }
 
@@ -103,7 +96,7 @@ export async function startWorker({ idPrefix }: WorkerOptions = {}): Promise<Wor
 
 async function launchDbos(workerId: number, idPrefix: string | undefined): Promise<void> {
   DBOS.setConfig({
-    name: APPLICATION,
+    name: "trading-floor",
     systemDatabaseUrl: databaseUrl(),
     // Each connection is a Postgres process, so DBOS gets none of its own.
     systemDatabasePool: pool(),
@@ -115,6 +108,4 @@ async function launchDbos(workerId: number, idPrefix: string | undefined): Promi
   });
   await DBOS.launch();
   quickenSteps();
-  // Workflows started by a route carry no version, and go to the latest. After a downgrade that must be this one.
-  if (!idPrefix) await DBOS.setLatestApplicationVersion(WORKFLOW_VERSION);
 }

@@ -1,6 +1,6 @@
+import { DBOS } from "@dbos-inc/dbos-sdk";
 import { expect, onTestFinished, test } from "vitest";
 import { defineWorkflow } from "@/agents/runtime/workflow";
-import { startWorkflow, withWorkflowClient } from "@/agents/worker/client";
 import { startWorker } from "@/agents/worker/worker";
 import { db, pool } from "@/lib/db/client";
 import { runNow, startFloor, stopFloor } from "@/lib/floor/control";
@@ -31,7 +31,7 @@ async function aWorker(options = {}) {
 }
 
 const taken: string[] = [];
-defineWorkflow("errand", async (steps, what: string) => {
+const errand = defineWorkflow("errand", async (steps, what: string) => {
   await steps.take("first", async () => taken.push("first"));
   const second = await steps.take("second", async () => {
     if (taken.push("second") === 2) await new Promise((_, reject) => steps.signal.addEventListener("abort", reject));
@@ -40,15 +40,15 @@ defineWorkflow("errand", async (steps, what: string) => {
   return second.value;
 });
 
-test("a workflow started through the client moves to the next worker, and repeats no recorded step", async () => {
+test("a queued workflow moves to the next worker, and repeats no recorded step", async () => {
   const first = await startWorker();
   expect((await workerStatus()).alive).toBe(true);
-  await (startWorkflow as any)("errand", "errand-1", "milk");
+  await DBOS.startWorkflow(errand, { workflowID: "errand-1", queueName: "desks" })("milk");
   await eventually(() => taken.length).toBe(2);
   await first.stop();
   await eventually(workerStatus).toEqual({ alive: false, workers: [] });
   await aWorker();
-  expect(await withWorkflowClient((client) => client.retrieveWorkflow("errand-1").getResult())).toBe("fetched milk");
+  expect(await DBOS.retrieveWorkflow("errand-1").getResult()).toBe("fetched milk");
   expect(taken).toEqual(["first", "second", "second"]);
 });
 
