@@ -24,7 +24,7 @@ function isFromModel(item: AgentInputItem): boolean {
 }
 
 /** A turn is one reply of the model with all that answered it. What came before the first reply is the task. */
-export function splitTurns(items: AgentInputItem[]): { task: AgentInputItem[]; turns: AgentInputItem[][] } {
+function splitTurns(items: AgentInputItem[]): { task: AgentInputItem[]; turns: AgentInputItem[][] } {
   const task: AgentInputItem[] = [];
   const turns: AgentInputItem[][] = [];
   for (const [index, item] of items.entries()) {

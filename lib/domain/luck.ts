@@ -2,7 +2,7 @@
 import { quantileSorted } from "simple-statistics";
 
 export const TWINS = 1000;
-export const BAND_LEVELS = [0.05, 0.25, 0.5, 0.75, 0.95];
+const BAND_LEVELS = [0.05, 0.25, 0.5, 0.75, 0.95];
 /** The chance that any trader on a floor is called ahead of luck or behind it when none is. */
 const FALSE_ALARMS = 0.05;
 /** Twins whose growths all lie this close together had nothing to choose between. */

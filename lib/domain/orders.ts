@@ -7,10 +7,10 @@ import { formatUsd, least, MILLION, minus, type Shares, times, toDecimal, type U
 import type { OrderRequest } from "./order-request";
 import { ok, type Result, refuse } from "./result";
 
-export const MAX_QUOTE_AGE_MS = 20 * 60_000;
-export const MAX_OPEN_ORDERS = 2000;
+const MAX_QUOTE_AGE_MS = 20 * 60_000;
+const MAX_OPEN_ORDERS = 2000;
 /** Sessions that an order lasts, the one that it first meets included. */
-export const ORDER_LIFE = { market: 5, priced: 20 };
+const ORDER_LIFE = { market: 5, priced: 20 };
 const CENT = 10_000n;
 
 /** A sale always has a quantity: one given in dollars is turned into shares when it is placed. */

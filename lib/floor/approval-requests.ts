@@ -5,7 +5,7 @@ import { ok, type Result, refuse } from "@/lib/domain/result";
 import { notify } from "@/lib/notify/notify";
 import type { Cause, Desk } from "./desk";
 
-export const MAX_PENDING_APPROVALS = 20;
+const MAX_PENDING_APPROVALS = 20;
 
 export type ApprovalRequest =
   { kind: "order"; order: OrderInput } | { kind: "strategy"; strategy: string; reason?: string };

@@ -31,7 +31,7 @@ export interface Backtest {
 }
 
 /** The moments at which a replay of these settings stops, in order. */
-export function* replayStops({ market, from, to, every }: ReplaySettings): Generator<Stop> {
+function* replayStops({ market, from, to, every }: ReplaySettings): Generator<Stop> {
   const schedule = parseEvery(every, true);
   invariant(schedule.ok && schedule.value.kind === "days", "a replay's schedule is in days");
   let since: Date | undefined;

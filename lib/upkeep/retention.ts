@@ -1,10 +1,10 @@
 import { DBOS } from "@dbos-inc/dbos-sdk";
 import { db } from "@/lib/db/client";
+import { DAY_MS } from "@/lib/domain/calendar";
 import { invariant } from "@/lib/domain/result";
 import { prunePushes } from "@/lib/notify/notify";
 import { retentionDays } from "./retention-period";
 
-const DAY_MS = 86_400_000;
 /** Small enough that no delete holds its locks for long. */
 const BATCH = 2000;
 

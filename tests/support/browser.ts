@@ -2,7 +2,7 @@ import { type Browser, type BrowserContextOptions, chromium } from "playwright-c
 import { afterAll, beforeAll } from "vitest";
 import { findBrowser } from "@/scripts/find-browser";
 
-export const launchBrowser = () => chromium.launch({ executablePath: findBrowser(), args: ["--disable-quic"] });
+const launchBrowser = () => chromium.launch({ executablePath: findBrowser(), args: ["--disable-quic"] });
 
 /** One browser for the test file. Each page that `open` gives has its own cookies, and collects its console errors. */
 export function useBrowser() {

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Every live process, with its resident memory in megabytes. */
-export function listProcesses() {
+function listProcesses() {
   return execFileSync("ps", ["-Aww", "-o", "pid=,ppid=,rss=,stat=,args="], { encoding: "utf8" })
     .trim()
     .split("\n")

@@ -40,7 +40,7 @@ export function spawnCli(args: string[], { env, cwd = scratchFolder(), program, 
 export const runCli = (args: string[], options?: CliOptions) => spawnCli(args, options).ended;
 
 /** The address of the built-in Postgres under a data folder. */
-export function embeddedUrl(home: string) {
+function embeddedUrl(home: string) {
   const [password, port] = ["password", "port"].map((name) => readFileSync(join(home, "database", name), "utf8"));
   return `postgres://floor:${password}@127.0.0.1:${port}/postgres`;
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { CitedSource, ReadSource } from "@/lib/desks/research/citations";
 import { untrusted } from "@/lib/web/untrusted";
 
-export const MAX_SEARCHES = 5;
+const MAX_SEARCHES = 5;
 const EXCERPT_CHARS = 500;
 /** Shared among the cited sources. */
 const EVIDENCE_CHARS = 40_000;

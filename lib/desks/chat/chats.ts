@@ -8,7 +8,7 @@ import { plainLine, plainText } from "@/lib/system/plain-text";
 import type { Topic } from "@/lib/traces/feed";
 import type { Exhibit } from "./exhibit";
 
-export const MAX_QUESTION_CHARS = 2000;
+const MAX_QUESTION_CHARS = 2000;
 const TITLE_CHARS = 100;
 const CHATS_A_PAGE = 30;
 const TURNS_A_PAGE = 20;

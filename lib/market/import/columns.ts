@@ -40,7 +40,7 @@ export type Columns = Partial<Record<Field, number>>;
 /** The user's own column for a field: a name, or a position counted from 1. */
 export type ColumnMap = Partial<Record<Field, string>>;
 
-export const FIELDS = Object.keys(NAMES) as Field[];
+const FIELDS = Object.keys(NAMES) as Field[];
 const known = new Map(
   FIELDS.flatMap((field) =>
     [bareName(field), ...NAMES[field].split(" ").filter(Boolean)].map((name, rank) => [name, { field, rank }] as const),

@@ -3,7 +3,7 @@ import { shares, usd } from "@/lib/domain/money";
 import { readOrder } from "@/lib/domain/order-request";
 import { prepareOrder } from "@/lib/domain/orders";
 
-export const SPREAD = { spreadBps: 20, commissionBps: 0 };
+const SPREAD = { spreadBps: 20, commissionBps: 0 };
 export const FREE = { spreadBps: 0, commissionBps: 0 };
 export const MONDAY = sessionOn("2025-03-03");
 

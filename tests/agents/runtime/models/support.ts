@@ -4,7 +4,7 @@ import { callModel } from "@/agents/runtime/models/call";
 export const PROVIDERS = ["openai", "deepseek", "gemini", "xai", "anthropic", "openrouter", "ollama", "local"];
 
 /** A dollar for a million tokens in, and ten for a million out. */
-export const PRICE = { input: 1, output: 10 };
+const PRICE = { input: 1, output: 10 };
 
 export const aTool = (name = "buy_shares") => ({
   type: "function",

@@ -4,7 +4,7 @@ import { folderOf } from "@/tests/support/files";
 
 let imports = 0;
 
-export const attempt = (files, options = {}) =>
+const attempt = (files, options = {}) =>
   importDataset({ name: `set-${++imports}`, prices: "raw", paths: [folderOf(files)], ...options });
 
 export async function imported(files, options = {}) {
