@@ -46,7 +46,7 @@ async function download(address: string, signal: AbortSignal): Promise<Result<Pa
 }
 
 export async function readPage(typed: string, cancel: AbortSignal): Promise<Result<Page>> {
-  const address = typed.includes("://") ? typed.trim() : `https://${typed.trim()}`;
+  const address = /^\s*[\w+.-]+:\/\//.test(typed) ? typed.trim() : `https://${typed.trim()}`;
   const known = recent.get(address);
   if (known) return ok(known);
   const page = await withTimeLimit(TIMEOUT_MS, cancel, (signal) => download(address, signal));

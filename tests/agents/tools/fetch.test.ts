@@ -95,3 +95,9 @@ test("a page that never ends is given up when its time is over", async () => {
     refusal: { message: expect.stringMatching(/too long/) },
   });
 });
+
+test("an address with no scheme is taken as https, even with another address in its query", async () => {
+  const site = await allowedSite({});
+  // The site speaks plain HTTP, so the handshake fails: the address was understood, and tried.
+  expect(await read(`${site.host}/?from=https://news.test/`)).toContain("could not be reached");
+});
