@@ -51,14 +51,12 @@ function chart(symbol: string, security: Security & Extra, query: URLSearchParam
         dividends.filter(asked).map(({ day, amount }) => ({ date: stamp(day), amount: amount / factor(day) })),
       ),
       splits: byDate(
-        splits
-          .filter(asked)
-          .map(({ day, from, to }) => ({
-            date: stamp(day),
-            numerator: to,
-            denominator: from,
-            splitRatio: `${to}:${from}`,
-          })),
+        splits.filter(asked).map(({ day, from, to }) => ({
+          date: stamp(day),
+          numerator: to,
+          denominator: from,
+          splitRatio: `${to}:${from}`,
+        })),
       ),
     },
   };
