@@ -1,7 +1,7 @@
 // Student's t intervals. docs/experiments.md says what counts as a sample.
 import { bisect, mean, sampleStandardDeviation } from "simple-statistics";
 
-export const ERROR_RATE = 0.05;
+const ERROR_RATE = 0.05;
 /** Two samples would give an interval, but one that rests on a single gap. */
 export const MIN_SAMPLES = 3;
 /** In percentage points. A spread below this is rounding. */

@@ -1,7 +1,7 @@
 // A quant team for the fake model server. The developer's first attempt has a bug.
 import { type Asked, callTool, type Reply } from "./models";
 
-export const DESIGN = {
+const DESIGN = {
   name: "momentum",
   summary: "Hold the few symbols that rose most over a recent window, and look again every few weeks.",
   signals: ["Rise = latest price / close `days` days ago - 1."],

@@ -39,7 +39,7 @@ export async function looksAt({ id, market, laterFrom, laterTo }: Project): Prom
 }
 
 /** The rule that passed, and its parameters with these changes, if its page allows them. */
-export function tunedRule(project: Project, changes: Params = {}): Result<PassedAttempt> {
+function tunedRule(project: Project, changes: Params = {}): Result<PassedAttempt> {
   const rule = passedAttempt(project);
   if (!rule) return refuse("not_passed", "No version of this rule has passed its tests; ask the team again.");
   for (const [name, value] of Object.entries(changes)) {

@@ -14,7 +14,7 @@ import type { PeriodId } from "./spec";
 export type Periods = Record<PeriodId, ReplaySettings>;
 
 /** Stands for simulated prices where a dataset's name is asked for. */
-export const SIMULATED = "simulated";
+const SIMULATED = "simulated";
 const SIMULATED_CUT = { usual: "2023-12-29", earliest: "2017-01-31", latest: "2058-11-29" };
 const QUARTER = DAYS_PER_YEAR / 4;
 const FEWEST_DAYS = 3 * MIN_DAYS;

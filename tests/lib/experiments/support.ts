@@ -6,7 +6,7 @@ import { experimentReport } from "@/lib/experiments/report";
 import { experimentSchema } from "@/lib/experiments/spec";
 import { eventually } from "../../support/engine";
 
-export function valueIn<Value>(result: { ok: true; value: Value } | { ok: false; refusal: { message: string } }) {
+function valueIn<Value>(result: { ok: true; value: Value } | { ok: false; refusal: { message: string } }) {
   if (!result.ok) throw new Error(result.refusal.message);
   return result.value;
 }
