@@ -4,7 +4,7 @@ import { formatUsd, toDecimal, type Usd, usd } from "@/lib/domain/money";
 import { ok, type Result } from "@/lib/domain/result";
 import { counted } from "@/lib/domain/spelling";
 import { overallDailyCap } from "@/lib/floor/budget";
-import { about, estimateCycle, roundsOf } from "@/lib/floor/estimate";
+import { about, estimateCycle, habitsOf, roundsOf } from "@/lib/floor/estimate";
 import { costOf } from "@/lib/floor/prices";
 import { checkRulesOf } from "@/lib/floor/rules/store";
 import { settingsFor } from "@/lib/floor/setup";
@@ -72,9 +72,10 @@ export async function planOf(spec: ExperimentSpec): Promise<Plan> {
   const rounds = periods.map((period) => roundsIn(spec, period));
   const perModel = personas.length * prompts.length * spec.repeats;
   const cycles = perModel * rounds.reduce((sum, count) => sum + count, 0);
+  const habits = habitsOf({ ...spec.floor, every: spec.floor.every ?? "1d" });
   let [cost, allSeen] = [0n, true];
   for (const choice of models) {
-    const cycle = await estimateCycle(choice);
+    const cycle = await estimateCycle(choice, habits);
     if (cycle.ok) cost += cycle.value.cost * BigInt(cycles);
     allSeen &&= cycle.ok && cycle.value.cyclesSeen > 0;
   }

@@ -8,6 +8,7 @@ import { type Every, nextRoundAfter, parseEvery } from "@/lib/domain/schedule";
 import { counted, listed } from "@/lib/domain/spelling";
 import { providersWithKeys } from "@/lib/system/providers";
 import { callsModel, modelOf } from "./floors";
+import { reviewIntervalOf } from "./lessons";
 import { costOf } from "./prices";
 
 export interface CycleEstimate {
@@ -28,15 +29,37 @@ export interface FloorEstimate {
   summary: string;
 }
 
-/** The trader's calls and its researcher's together, with the tokens of an average call. */
-const TYPICAL_CYCLE = { cycles: 0, calls: 8, inputTokens: 4000, cachedTokens: 0, outputTokens: 500 };
+type Schedule = Pick<FloorSettings, "from" | "every" | "runWhenClosed">;
+
+/** What a trader does besides trading that takes model calls. */
+interface Habits {
+  researchDesk: boolean;
+  /** 0 if it never reviews its decisions. */
+  roundsPerReview: number;
+}
+
+/** `calls` calls of these tokens, spread over `cycles` cycles. */
+type Usage = typeof TYPICAL_CALL & { calls: number; cycles: number };
+
+const TYPICAL_CALL = { inputTokens: 4000, cachedTokens: 0, outputTokens: 500 };
+/** The trader's and its researcher's together. */
+const TRADING_CALLS = 8;
+/** A plan, five searches, a draft and its review. */
+const REPORT_CALLS = 8;
 const RECENT_CALLS = 400;
 /** The start of a week with no holiday and no change of clocks. */
 const ORDINARY_MONDAY = atNewYorkTime("2026-03-16", "00:00");
 const SESSION_MS = 6.5 * 3_600_000;
 const MAX_ROUNDS_COUNTED = 1440;
 
-async function usualCycle(model: string): Promise<typeof TYPICAL_CYCLE> {
+function typicalUsage({ researchDesk, roundsPerReview }: Habits): Usage {
+  const cycles = roundsPerReview || 1;
+  const calls = cycles * (TRADING_CALLS + (researchDesk ? REPORT_CALLS : 0)) + (roundsPerReview > 0 ? 1 : 0);
+  return { ...TYPICAL_CALL, calls, cycles };
+}
+
+/** Reviews are among the calls. A report can double a cycle's cost, so only traders alike in that are counted. */
+async function recentUsage(model: string, researchDesk: boolean): Promise<Usage | undefined> {
   const calls = await db().modelCall.findMany({
     where: { model, outcome: "answered", assumed: false },
     select: { traceId: true, inputTokens: true, cachedTokens: true, outputTokens: true },
@@ -46,11 +69,12 @@ async function usualCycle(model: string): Promise<typeof TYPICAL_CYCLE> {
   const [cutOff, traceIds] = [calls[RECENT_CALLS - 1]?.traceId, [...new Set(calls.map((call) => call.traceId))]];
   const cycles = await db().cycle.findMany({
     where: { id: { in: traceIds.filter((id) => id !== cutOff) }, model, status: "completed" },
-    select: { id: true },
+    select: { id: true, trader: { select: { spec: true } } },
   });
-  const whole = new Set(cycles.map((cycle) => cycle.id));
+  const alike = cycles.filter(({ trader }) => Boolean((trader.spec as TraderSpec).researchDesk) === researchDesk);
+  const whole = new Set(alike.map((cycle) => cycle.id));
   const seen = calls.filter((call) => whole.has(call.traceId));
-  if (seen.length === 0) return TYPICAL_CYCLE;
+  if (seen.length === 0) return undefined;
   const mean = (field: "inputTokens" | "cachedTokens" | "outputTokens"): number =>
     Math.round(seen.reduce((sum, call) => sum + call[field], 0) / seen.length);
   return {
@@ -64,12 +88,14 @@ async function usualCycle(model: string): Promise<typeof TYPICAL_CYCLE> {
 
 export async function estimateCycle(
   choice: ModelChoice,
+  habits: Habits,
   now: Date = new Date(),
 ): Promise<Result<CycleEstimate, "unknown_price">> {
-  const { cycles, calls, ...tokens } = await usualCycle(choice.model);
+  const recent = await recentUsage(choice.model, habits.researchDesk);
+  const { cycles, calls, ...tokens } = recent ?? typicalUsage(habits);
   const perCall = costOf(choice, { ...tokens, cacheWriteTokens: 0 }, now);
   if (!perCall.ok) return perCall;
-  return ok({ cost: scale(perCall.value, BigInt(calls), BigInt(cycles || 1), "up"), cyclesSeen: cycles });
+  return ok({ cost: scale(perCall.value, BigInt(calls), BigInt(cycles), "up"), cyclesSeen: recent?.cycles ?? 0 });
 }
 
 function roundsInDay(every: Every, runWhenClosed: boolean): number {
@@ -83,17 +109,27 @@ function roundsInDay(every: Every, runWhenClosed: boolean): number {
   return rounds;
 }
 
-/** A live floor's rounds in a day, or all of a replay's. */
-export function roundsOf({
-  from,
-  to,
-  every,
-  runWhenClosed = false,
-}: Pick<FloorSettings, "from" | "to" | "every" | "runWhenClosed">): number {
+function everyOf({ every, from }: Schedule): Every {
   const schedule = parseEvery(every, from !== undefined);
   invariant(schedule.ok, "a floor's schedule is checked when it is opened");
-  if (!from || !to || schedule.value.kind !== "days") return roundsInDay(schedule.value, runWhenClosed);
-  return Math.ceil(tradingDays(from, to).length / schedule.value.count);
+  return schedule.value;
+}
+
+/** A live floor's rounds in a day, or all of a replay's. */
+export function roundsOf(settings: Schedule & Pick<FloorSettings, "to">): number {
+  const { from, to, runWhenClosed = false } = settings;
+  const every = everyOf(settings);
+  if (!from || !to || every.kind !== "days") return roundsInDay(every, runWhenClosed);
+  return Math.ceil(tradingDays(from, to).length / every.count);
+}
+
+export function habitsOf(
+  settings: Schedule & Pick<FloorSettings, "reviewEveryDays">,
+  spec: Partial<TraderSpec> = {},
+): Habits {
+  const [every, days] = [everyOf(settings), reviewIntervalOf(settings, spec)];
+  const roundsPerReview = every.kind === "days" ? Math.ceil(days / every.count) : days * roundsOf(settings);
+  return { researchDesk: Boolean(spec.researchDesk), roundsPerReview };
 }
 
 export function about(amount: Usd): string {
@@ -128,8 +164,8 @@ export async function estimateRoster(
   const runnable = specs.filter((spec) => spec.model || providersWithKeys().length > 0);
   for (const spec of runnable) {
     const [model, price] = [modelOf(spec), spec.price];
-    const key = JSON.stringify([model, price]);
-    const cycle = asked.get(key) ?? (await estimateCycle({ model, price }, now));
+    const key = JSON.stringify([model, price, spec.researchDesk, spec.reviewEveryDays]);
+    const cycle = asked.get(key) ?? (await estimateCycle({ model, price }, habitsOf(settings, spec), now));
     asked.set(key, cycle);
     if (!cycle.ok) unpriced.add(model);
     else

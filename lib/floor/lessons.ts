@@ -2,6 +2,7 @@
 import { db, type Tx } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
 import { addTradingDays, dayOf } from "@/lib/domain/calendar";
+import type { FloorSettings, TraderSpec } from "@/lib/domain/floor-spec";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { plainLine } from "@/lib/system/plain-text";
 import { isBlind } from "./blind";
@@ -26,8 +27,12 @@ export interface Learnt {
 }
 
 /** In trading days; 0 if it never reviews. */
-export function reviewInterval({ floor, trader: { spec } }: Omit<Seat, "accountId">): number {
-  return spec.rule ? 0 : (spec.reviewEveryDays ?? floor.settings.reviewEveryDays ?? REVIEW_EVERY_DAYS);
+export function reviewIntervalOf(settings: Pick<FloorSettings, "reviewEveryDays">, spec: Partial<TraderSpec>): number {
+  return spec.rule ? 0 : (spec.reviewEveryDays ?? settings.reviewEveryDays ?? REVIEW_EVERY_DAYS);
+}
+
+export function reviewInterval({ floor, trader }: Omit<Seat, "accountId">): number {
+  return reviewIntervalOf(floor.settings, trader.spec);
 }
 
 export async function learntBy(accountId: string, tx: Tx = db()): Promise<Learnt> {

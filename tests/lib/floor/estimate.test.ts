@@ -13,7 +13,7 @@ const priced = (model = "local/new") => ({ model, price: { input: 1, output: 10 
 function aFloor(settings, specs: object[] = [priced()], rounds = 0) {
   const traders = specs.map((spec, seat) => ({ name: `T${seat}`, seat, spec, strategy: "" }));
   return db().floor.create({
-    data: { name: randomUUID(), settings, rounds, traders: { create: traders } },
+    data: { name: randomUUID(), settings: { reviewEveryDays: 0, ...settings }, rounds, traders: { create: traders } },
     include: { traders: true },
   });
 }
@@ -26,6 +26,17 @@ test.each([
   [{ every: "0 10,15 * * 5" }, 2],
 ])("a live floor with %j pays for %i rounds on a day that it runs", async (settings, rounds) => {
   expect((await estimateFloor((await aFloor(settings)).id)).perDay).toBe(72_000n * BigInt(rounds));
+});
+
+// A review is one call, of 0.9 cents, and a report is eight.
+test.each([
+  [{ every: "1d", reviewEveryDays: undefined }, {}, "0.0729"],
+  [{ every: "4d", reviewEveryDays: 10 }, {}, "0.075"],
+  [{ every: "0 * * * *" }, { reviewEveryDays: 1 }, "0.0735"],
+  [{ every: "1d" }, { researchDesk: true }, "0.144"],
+])("a round of %j and %j pays for its reviews and reports", async (settings, spec, dollars) => {
+  const floor = await aFloor(settings, [{ ...priced(), ...spec }]);
+  expect((await estimateFloor(floor.id)).perRound).toBe(usd(dollars));
 });
 
 test("a replay is priced from where it stands, without its rules and its unpriced models", async () => {
@@ -71,4 +82,6 @@ test("a model's own completed cycles take the place of the typical one", async (
   }
   // Two calls a cycle, at two cents each.
   expect((await estimateFloor(floorId)).summary).toBe("About $0.04 a day (1 round), going by recent cycles.");
+  const withDesk = await aFloor({ every: "1d" }, [{ ...priced(model), researchDesk: true }]);
+  expect((await estimateFloor(withDesk.id)).summary).toBe("About $0.14 a day (1 round), going by a typical cycle.");
 });
