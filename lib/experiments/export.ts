@@ -1,6 +1,6 @@
 // An experiment's results as a file.
-import { Readable } from "node:stream";
 import { type ExportFile, type Format, fileOf } from "@/lib/floor/export/export";
+import { codeOfRules } from "@/lib/floor/rules/store";
 import { type Cell, csvHeader, csvRows } from "@/lib/system/csv";
 import type { ExperimentReport } from "./report";
 
@@ -24,21 +24,24 @@ function rowsOf({ runs, comparisons, unit, marked }: ExperimentReport, table: Ex
   return comparisons.map(({ interval, ...comparison }) => ({ ...comparison, ...interval, unit, markedRuns }));
 }
 
-/** As in a floor's exports, only the first row has the settings. */
-function asCsv(report: ExperimentReport, table: ExperimentTable): string {
+/** As in a floor's exports, only the first row has the settings and rules. */
+function asCsv(report: ExperimentReport, table: ExperimentTable, rules: Record<string, string>): string {
   const { name, status, promptVersions, datasetHash, settings } = report;
   const madeBy = { experiment: name, status, promptVersions: promptVersions.join(" "), datasetHash };
-  const columns = [...COLUMNS[table], ...Object.keys(madeBy), "settings"];
+  const columns = [...COLUMNS[table], ...Object.keys(madeBy), "settings", "rules"];
   const rows = rowsOf(report, table).map((row, index) => ({
     ...row,
     ...madeBy,
-    settings: index === 0 ? JSON.stringify(settings) : null,
+    ...(index === 0 && { settings: JSON.stringify(settings), rules: JSON.stringify(rules) }),
   }));
   return csvHeader(columns) + csvRows(columns, rows);
 }
 
+async function* textOf(report: ExperimentReport, table: ExperimentTable, format: Format): AsyncIterable<string> {
+  const rules = await codeOfRules(report.settings.baselines);
+  yield format === "csv" ? asCsv(report, table, rules) : `${JSON.stringify({ ...report, rules })}\n`;
+}
+
 export function exportExperiment(report: ExperimentReport, table: ExperimentTable, format: Format): ExportFile {
-  return format === "csv"
-    ? fileOf(`${report.name}-${table}`, format, Readable.from([asCsv(report, table)]))
-    : fileOf(report.name, format, Readable.from([`${JSON.stringify(report)}\n`]));
+  return fileOf(format === "csv" ? `${report.name}-${table}` : report.name, format, textOf(report, table, format));
 }

@@ -22,17 +22,17 @@ export function fileOf(stem: string, ending: keyof typeof TYPES, text: AsyncIter
   return { name: `${stem}.${ending}`, type: `${TYPES[ending]}; charset=utf-8`, text };
 }
 
-/** A spreadsheet has nowhere else for it. The settings are long, so only the first row has them. */
+/** A spreadsheet has nowhere else for it. The settings and rules are long, so only the first row has them. */
 async function* asCsv(floor: FloorRecord, table: Table, provenance: Provenance): AsyncIterable<string> {
   const { datasetHash, promptVersions } = provenance;
   const madeBy: Row = { floor: floor.name, promptVersions: promptVersions.join(" "), datasetHash };
-  const columns = [...table.columns, ...Object.keys(madeBy), "settings"];
-  let settings: string | undefined = JSON.stringify(provenance.settings);
+  const columns = [...table.columns, ...Object.keys(madeBy), "settings", "rules"];
+  let once: Row = { settings: JSON.stringify(provenance.settings), rules: JSON.stringify(provenance.rules) };
   yield csvHeader(columns);
   for await (const rows of table.batches(floor)) {
     if (rows.length === 0) continue;
-    const full: Row[] = rows.map((row, index) => ({ ...row, ...madeBy, settings: index === 0 ? settings : null }));
-    settings = undefined;
+    const full: Row[] = rows.map((row, index) => ({ ...row, ...madeBy, ...(index === 0 && once) }));
+    once = {};
     yield csvRows(columns, full);
   }
 }

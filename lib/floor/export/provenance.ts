@@ -1,6 +1,7 @@
 import { db } from "@/lib/db/client";
 import type { FloorSettings, TraderSpec } from "@/lib/domain/floor-spec";
 import { asTrader, type FloorRecord } from "../floors";
+import { codeOfRules } from "../rules/store";
 
 /** What made a floor's results. */
 export interface Provenance {
@@ -14,25 +15,31 @@ export interface Provenance {
   promptVersions: number[];
   /** Of the import that it was opened on; null on other markets. */
   datasetHash: string | null;
+  /** The code of each saved rule that is seated or has run here. */
+  rules: Record<string, string>;
 }
 
-const MODEL_CYCLES = { NOT: { model: { startsWith: "rule/" } } };
+const RULE_MODEL = /^rule\//;
 
 export async function provenanceOf({ id, name, settings }: FloorRecord): Promise<Provenance> {
   const { datasetId, ...market } = settings.market;
-  const [traders, versions, dataset] = await Promise.all([
+  const [traders, ran, dataset] = await Promise.all([
     db().trader.findMany({ where: { floorId: id, removedAt: null }, orderBy: { seat: "asc" } }),
     db().cycle.groupBy({
-      by: ["promptVersion"],
-      where: { floorId: id, ...MODEL_CYCLES },
+      by: ["promptVersion", "model"],
+      where: { floorId: id },
       orderBy: { promptVersion: "asc" },
     }),
     datasetId === undefined ? null : db().dataset.findUnique({ where: { id: datasetId }, select: { hash: true } }),
   ]);
+  const specs = traders.map((trader) => asTrader(trader).spec);
+  const versions = ran.flatMap(({ model, promptVersion }) => (RULE_MODEL.test(model) ? [] : (promptVersion ?? [])));
+  const rules = [...specs.flatMap(({ rule }) => rule ?? []), ...ran.map(({ model }) => model.replace(RULE_MODEL, ""))];
   return {
     floor: name,
-    settings: { ...settings, market, traders: traders.map((trader) => asTrader(trader).spec) },
-    promptVersions: versions.flatMap(({ promptVersion }) => promptVersion ?? []),
+    settings: { ...settings, market, traders: specs },
+    promptVersions: [...new Set(versions)],
     datasetHash: dataset?.hash ?? null,
+    rules: await codeOfRules(rules),
   };
 }

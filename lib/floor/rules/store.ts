@@ -45,6 +45,13 @@ export async function findRule(ref: string): Promise<Result<SavedRule, "not_foun
   return row ? ok(withRef(row)) : refuse("not_found", `No rule is saved as ${quoted(ref)}; see Admin, Rules.`);
 }
 
+/** The code of each of `rules` that is a saved version, by its name and version. */
+export async function codeOfRules(rules: string[]): Promise<Record<string, string>> {
+  const OR = rules.flatMap((rule) => readRuleRef(rule) ?? []);
+  const rows = await db().ruleVersion.findMany({ where: { OR }, orderBy: [{ name: "asc" }, { version: "asc" }] });
+  return Object.fromEntries(rows.map(withRef).map(({ ref, code }) => [ref, code]));
+}
+
 /** Every version, newest first. */
 export async function listRules(): Promise<ListedRule[]> {
   return (await db().ruleVersion.findMany({ omit: { code: true }, orderBy: { createdAt: "desc" } })).map(withRef);
