@@ -9,7 +9,7 @@ import { db } from "@/lib/db/client";
 import type { Source, Specialist } from "@/lib/desks/chat/chats";
 import { chartSchema, type Exhibit, plotOf } from "@/lib/desks/chat/exhibit";
 import { manualPath, readManual } from "@/lib/desks/chat/manual";
-import { reportPath } from "@/lib/desks/research/reports";
+import { caveatsOf, reportPath } from "@/lib/desks/research/reports";
 import type { ModelChoice } from "@/lib/domain/floor-spec";
 import { ok, type Result } from "@/lib/domain/result";
 import { plainLine, plainText } from "@/lib/system/plain-text";
@@ -30,6 +30,7 @@ type Answer = Promise<Result<{ text: string; sources: Source[] }>>;
 
 const ROWS_CHARS = 8000;
 const CELL_CHARS = 1500;
+const CAVEAT_CHARS = 400;
 const FLOORS = `SELECT floor, kind, status, to_char(clock, 'Dy YYYY-MM-DD HH24:MI') AS clock,
   (SELECT string_agg(trader, ', ') FROM traders t WHERE t.floor = f.floor) AS traders
   FROM floors f WHERE experiment IS NULL ORDER BY status = 'running' DESC, f.clock DESC LIMIT 20`;
@@ -114,7 +115,10 @@ async function researchDesk(run: Run, { question, model, floor }: Handover): Ans
   const report = await research(run, { question, model, scope: scope.value });
   if (!report.ok) return report;
   // The numbers of its citations mean something only beside the report's list of sources.
-  const text = report.value.summary.replace(/ ?\[\d+\]/g, "");
+  const summary = report.value.summary.replace(/ ?\[\d+\]/g, "");
+  const text = [summary, ...caveatsOf(report.value).map((caveat) => `> ${plainLine(caveat, CAVEAT_CHARS)}`)].join(
+    "\n\n",
+  );
   return ok({ text, sources: [{ title: "The full report and its sources", href: reportPath(report.value.id) }] });
 }
 

@@ -13,7 +13,7 @@ import { accepted } from "@/tests/lib/floor/trading";
 import { useDatabase } from "@/tests/support/database";
 import { aFloor, eventually, FREE_MODEL, modelTrader, play, standardCycle, useWorker } from "@/tests/support/engine";
 import { useFakeModels } from "@/tests/support/fake-models";
-import { aNewsMarket, deskScript } from "../research/support";
+import { aNewsMarket, deskScript, review } from "../research/support";
 
 useDatabase();
 useWorker();
@@ -119,6 +119,12 @@ test("the research desk answers with its summary and a link to its report", asyn
   const { answer, sources } = await ask();
   const report = await db().report.findFirstOrThrow();
   expect([answer, sources[0]?.href]).toEqual(["Sales are up.", `/desks/research/${report.id}`]);
+});
+
+test("the summary of a report that failed its review comes with the reviewer's doubt", async () => {
+  const script = deskScript({ reviewer: () => review(2, "No source says so.") });
+  handTo("research", script, { floor: (await aFloor(await aNewsMarket())).name });
+  expect((await ask()).answer).toBe("Sales are up.\n\n> The reviewer gave it only 2 of 5: No source says so.");
 });
 
 test("text shows before the run ends; meanwhile nothing else is taken; cancelled, it can be deleted whole", async () => {
