@@ -16,11 +16,17 @@ import type { Line } from "@/lib/traces/lines";
 import { TraderBooks } from "./trader-books";
 import { TraderState, TraderTrouble } from "./trader-state";
 
-export const EMPTY_LOG: Record<FloorView["status"], string> = {
+const EMPTY_LOG: Record<FloorView["status"], string> = {
   running: "Waiting for its next round.",
   stopped: "Its steps appear here once the floor is started.",
   finished: "No line is kept from this replay.",
 };
+
+/** No round calls an outside agent. */
+export function emptyLog(status: FloorView["status"], model: string): string {
+  const awaitsAgent = status === "running" && model.startsWith("outside/");
+  return awaitsAgent ? "Waiting for its agent to call a tool." : EMPTY_LOG[status];
+}
 
 interface TraderColumnProps {
   trader: TraderView;
@@ -105,7 +111,7 @@ export const TraderColumn = memo(function TraderColumn({
           label={`${trader.name}'s log`}
           lines={lines}
           kinds={kinds}
-          empty={pastDay ? "No line is kept from that day." : EMPTY_LOG[status]}
+          empty={pastDay ? "No line is kept from that day." : emptyLog(status, trader.model)}
         />
       </div>
       <TraderBooks trader={trader} />

@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { ReturnsChart } from "@/components/chart/returns-chart";
 import { benchmarkSeries, ChartArea, useCurves } from "@/components/chart/use-curves";
 import { FloorStatus } from "@/components/floor/floor-status";
-import { EMPTY_LOG } from "@/components/floor/trader-column";
+import { emptyLog } from "@/components/floor/trader-column";
 import { TraderState, TraderTrouble } from "@/components/floor/trader-state";
 import { type Kind, KindFilter } from "@/components/live/kinds";
 import { LiveLog } from "@/components/live/live-log";
@@ -127,7 +127,12 @@ export function TraderScreen({
             <div className="border-b px-2 py-1.5">
               <KindFilter chosen={kinds} onChange={setKinds} />
             </div>
-            <LiveLog label={`${name}'s log`} lines={logs[id] ?? []} kinds={kinds} empty={EMPTY_LOG[floor.status]} />
+            <LiveLog
+              label={`${name}'s log`}
+              lines={logs[id] ?? []}
+              kinds={kinds}
+              empty={emptyLog(floor.status, trader.model)}
+            />
           </Card>
         </div>
       </div>
