@@ -6,7 +6,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 export default function NotFound(): ReactNode {
   return (
     <EmptyState page icon={<SearchX />} title="Nothing here" action={<ButtonLink href="/">Go to the floor</ButtonLink>}>
-      No floor, trader or trace has this address.
+      No page has this address. What it showed may have been deleted.
     </EmptyState>
   );
 }

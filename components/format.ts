@@ -22,6 +22,11 @@ export const signedMoney = numberFormat({ ...DOLLARS, signDisplay: "exceptZero" 
 export const count = numberFormat({ maximumFractionDigits: 0 });
 export const quantity = numberFormat({ maximumFractionDigits: 4 });
 
+/** For a narrow column: beside thousands of shares, a fraction of one is not worth its room. */
+export function roughQuantity(amount: Amount): string {
+  return Number(amount) < 1000 ? quantity(amount) : count(amount);
+}
+
 /** A model's cost, which is often less than a cent. */
 export function cost(amount: Amount): string {
   return Number(amount) > 0 && Number(amount) < 0.01 ? fineMoney(amount) : money(amount);

@@ -45,8 +45,10 @@ function TraderRow(props: TraderActionsProps): ReactNode {
     >
       <div className="grid grid-cols-[1fr_auto] items-center gap-x-6 gap-y-2 lg:grid-cols-[1fr_auto_auto]">
         <div className="min-w-0 max-lg:col-span-2">
-          <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
-            <SeatDot seat={trader.seat} />
+          <div className="relative flex flex-wrap items-center gap-x-2 gap-y-1 pl-4">
+            <span className="absolute top-0 left-0 flex h-5 items-center">
+              <SeatDot seat={trader.seat} />
+            </span>
             <Link
               href={traderPath(trader.id)}
               prefetch={false}

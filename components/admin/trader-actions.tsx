@@ -145,7 +145,7 @@ function MoreMenu({ label, actions }: { label: string; actions: MenuAction[] }):
         align="end"
         sideOffset={4}
         onCloseAutoFocus={(event) => dialog && event.preventDefault()}
-        className="z-30 w-52 rounded-lg border border-edge bg-surface p-1 shadow-pop outline-none"
+        className="popover w-52"
       >
         {actions.map((action) => (
           <Menu.Item

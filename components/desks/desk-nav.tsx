@@ -3,7 +3,7 @@
 import { MessagesSquare, Sigma, Telescope } from "lucide-react";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
-import { Group, Item } from "@/components/admin/side-nav";
+import { Group, Item, SideNav } from "@/components/ui/side-nav";
 
 const DESKS = [
   { href: "/desks/research", label: "Research", Icon: Telescope },
@@ -14,12 +14,12 @@ const DESKS = [
 export function DeskNav(): ReactNode {
   const path = usePathname();
   return (
-    <nav aria-label="Desks" className="min-w-0 max-md:border-b max-md:pb-3 md:sticky md:top-4 md:pt-2">
+    <SideNav label="Desks">
       <Group title="Desks">
         {DESKS.map(({ href, label, Icon }) => (
           <Item key={href} href={href} current={path.startsWith(href)} icon={<Icon />} label={label} />
         ))}
       </Group>
-    </nav>
+    </SideNav>
   );
 }

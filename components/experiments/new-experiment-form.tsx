@@ -28,15 +28,16 @@ interface FormProps {
   datasets: Dataset[];
   /** Those of the providers that have a key. */
   models: string[];
+  /** The newest version of each saved rule, such as momentum@3. */
+  savedRules: string[];
 }
 
 const SOURCES = { simulated: "Simulated prices", yahoo: "Yahoo (no key)", massive: "Massive" };
 const DATASET = "dataset:";
 const DEFAULT_DATES = { from: "2025-01-02", to: "2025-06-30" };
 const PERSONA_LABELS = Object.fromEntries(Object.entries(PERSONAS).map(([id, { name }]) => [id, name]));
-const RULE_LABELS = Object.fromEntries(RULE_IDS.map((id) => [id, id]));
 
-function MarketFields({ defaults, datasets }: Omit<FormProps, "models">): ReactNode {
+function MarketFields({ defaults, datasets }: Pick<FormProps, "defaults" | "datasets">): ReactNode {
   const [market, setMarket] = useState(datasets[0] ? DATASET + datasets[0].name : "simulated");
   const dataset = datasets.find(({ name }) => DATASET + name === market);
   const choices = [...datasets.map(({ name }) => [DATASET + name, `Dataset ${name}`]), ...Object.entries(SOURCES)];
@@ -131,7 +132,7 @@ function ModelRows({ models, onRemove }: { models: string[]; onRemove(): void })
 }
 
 /** The first press shows the size and the likely cost, and only the second starts it. Any edit goes back to the first. */
-export function NewExperimentForm({ defaults, datasets, models }: FormProps): ReactNode {
+export function NewExperimentForm({ defaults, datasets, models, savedRules }: FormProps): ReactNode {
   const router = useRouter();
   const [plan, setPlan] = useState<Plan>();
   const review = useSubmit<Plan>({ method: "POST", path: "/api/experiment-plan", onDone: setPlan });
@@ -142,6 +143,7 @@ export function NewExperimentForm({ defaults, datasets, models }: FormProps): Re
       void callApi("POST", `/api${experimentPath(name)}/start`).then(() => router.push(experimentPath(name))),
   });
   const { onSubmit, pending, error } = plan ? create : review;
+  const ruleLabels = Object.fromEntries([...RULE_IDS, ...savedRules].map((rule) => [rule, rule]));
   const edited = (): void => setPlan(undefined);
   return (
     <form aria-label="New experiment" onSubmit={onSubmit} onChange={edited} className="flex flex-col gap-4">
@@ -190,8 +192,11 @@ export function NewExperimentForm({ defaults, datasets, models }: FormProps): Re
           )}
         </Rows>
       </Section>
-      <Section title="Baselines" description="Fixed rules that trade the same periods, at no cost.">
-        <Choices name="baselines" labels={RULE_LABELS} initial={["equal-weight"]} />
+      <Section
+        title="Baselines"
+        description="Fixed rules, built in or your own, that trade the same periods at no cost."
+      >
+        <Choices name="baselines" labels={ruleLabels} initial={["equal-weight"]} />
       </Section>
       <Section
         title="Budget and judge"

@@ -1,4 +1,4 @@
-import { Download } from "lucide-react";
+import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { stringify } from "yaml";
@@ -7,6 +7,7 @@ import { NoWorker } from "@/components/floor/floor-notices";
 import { cost, plural } from "@/components/format";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { ExportMenu } from "@/components/ui/export-menu";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import type { ExperimentReport } from "@/lib/experiments/report";
@@ -19,18 +20,15 @@ import { Means } from "./means";
 import { Progress } from "./progress";
 import { Verdicts } from "./verdicts";
 
-const DOWNLOADS = { "Runs CSV": "table=runs", "Verdicts CSV": "table=verdicts", JSON: "format=json" };
-
 function Downloads({ report: { name, marked } }: { report: ExperimentReport }): ReactNode {
-  return Object.entries(DOWNLOADS).map(([label, query]) => (
-    <ButtonLink
-      key={label}
-      download
-      href={`/api${experimentPath(name)}/export?${query}&includeMarked=${marked.included}`}
-    >
-      <Download /> {label}
-    </ButtonLink>
-  ));
+  const file = (query: string): string =>
+    `/api${experimentPath(name)}/export?${query}&includeMarked=${marked.included}`;
+  const files = {
+    Runs: { CSV: file("table=runs") },
+    Verdicts: { CSV: file("table=verdicts") },
+    Everything: { JSON: file("format=json") },
+  };
+  return <ExportMenu files={files} />;
 }
 
 function Notices({ report }: { report: ExperimentReport }): ReactNode {
@@ -58,8 +56,9 @@ function MadeBy({ report: { settings, promptVersions, datasetHash } }: { report:
   ];
   return (
     <Card>
-      <details>
-        <summary className="rounded-xl px-4 py-3 font-medium">
+      <details className="group">
+        <summary className="flex list-none items-center gap-1.5 rounded-xl px-4 py-3 font-medium">
+          <ChevronRight className="-ml-0.5 size-3.5 text-muted group-open:rotate-90" />
           Settings <span className="ml-1 font-normal text-muted text-xs">{marks.filter(Boolean).join(" · ")}</span>
         </summary>
         <pre className="wrap-anywhere whitespace-pre-wrap border-t p-4 font-mono text-soft text-xs">

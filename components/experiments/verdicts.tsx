@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Scale } from "lucide-react";
+import { ChevronRight, Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { plural } from "@/components/format";
 import { Badge } from "@/components/ui/badge";
@@ -80,8 +80,9 @@ export function Verdicts({ report }: { report: ExperimentReport }): ReactNode {
       </CardHeader>
       <ol>{sorted.slice(0, SHOWN_AT_FIRST).map(row)}</ol>
       {sorted.length > SHOWN_AT_FIRST && (
-        <details>
-          <summary className="border-b px-4 py-2 font-medium text-muted text-xs -outline-offset-2 hover:text-ink">
+        <details className="group">
+          <summary className="flex list-none items-center gap-1 border-b px-4 py-2 font-medium text-muted text-xs -outline-offset-2 hover:text-ink">
+            <ChevronRight className="-ml-0.5 size-3.5 group-open:rotate-90" />
             {plural(sorted.length - SHOWN_AT_FIRST, "more comparison")}
           </summary>
           <ol>{sorted.slice(SHOWN_AT_FIRST).map(row)}</ol>

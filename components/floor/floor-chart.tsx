@@ -130,10 +130,10 @@ export function FloorChart({
           <h2 className="font-medium">Ranking</h2>
           <p className="mr-auto truncate text-muted text-xs">{past ? date(past.day) : "Pick one to see its trades"}</p>
           <a href="#scores" className="shrink-0 rounded font-medium text-accent text-xs hover:underline">
-            All scores
+            Leaderboard
           </a>
         </div>
-        <div className="overflow-y-auto pb-2 max-lg:max-h-56">
+        <div className="overflow-y-auto mask-b-from-[calc(100%-0.5rem)] pb-2 max-lg:max-h-56">
           <Leaderboard
             floor={floor}
             series={[...ranked, ...benchmark]}

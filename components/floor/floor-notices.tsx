@@ -32,8 +32,8 @@ export function FloorNotices({ floor }: { floor: FloorView }): ReactNode {
       )}
       {missed && (
         <Notice>
-          Missed {plural(missed.count, "round")} from {dateTime(missed.from)} to {dateTime(missed.to)}, while no worker
-          was running. Missed rounds are not made up.
+          Missed {plural(missed.count, "round")} {missed.count === 1 ? "on" : `from ${dateTime(missed.from)} to`}{" "}
+          {dateTime(missed.to)}, while the worker was off or behind. Missed rounds are not made up.
         </Notice>
       )}
     </>

@@ -18,11 +18,7 @@ export function FloorSwitcher({ name, floors }: { name: string; floors: FloorSum
           <ChevronsUpDown className="size-3.5 shrink-0 text-muted" />
         </Menu.Trigger>
       </h1>
-      <Menu.Content
-        align="start"
-        sideOffset={4}
-        className="z-30 max-h-96 w-72 overflow-y-auto rounded-lg border border-edge bg-surface p-1 shadow-pop outline-none"
-      >
+      <Menu.Content align="start" sideOffset={4} className="popover max-h-96 w-72 overflow-y-auto">
         {floors.map((floor) => (
           <Menu.Item key={floor.name} asChild>
             <Link

@@ -1,6 +1,6 @@
 import Link from "next/link";
 import { memo, type ReactNode } from "react";
-import { dateTime, money, percent, plural, quantity, shortDate, signedMoney } from "@/components/format";
+import { dateTime, money, percent, plural, roughQuantity, shortDate, signedMoney } from "@/components/format";
 import { cyclePath, traderPath } from "@/components/paths";
 import { Badge } from "@/components/ui/badge";
 import { Meter } from "@/components/ui/figures";
@@ -70,15 +70,15 @@ export const TraderBooks = memo(function TraderBooks({ trader }: { trader: Trade
               {holding.symbol}
             </span>
             <span className="flex-1 truncate text-muted">
-              {holding.stale ? <Badge tone="warn">Stale</Badge> : holding.quantity && quantity(holding.quantity)}
+              {holding.stale ? <Badge tone="warn">Stale</Badge> : holding.quantity && roughQuantity(holding.quantity)}
             </span>
             <Meter
               label={`Weight of ${holding.symbol}`}
               share={holding.weightPct / 100}
               colour={holding === cashRow ? "var(--color-muted)" : seatColour(trader.seat)}
-              className="w-12"
+              className="w-10"
             />
-            <span className="w-11 text-right text-muted">{percent(holding.weightPct)}</span>
+            <span className="w-10 shrink-0 text-right text-muted">{percent(holding.weightPct)}</span>
             <span className="min-w-17 text-right">{money(holding.value)}</span>
           </li>
         ))}

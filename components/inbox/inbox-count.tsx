@@ -18,7 +18,8 @@ export function InboxCount(): ReactNode {
   const { value } = useFetched<{ waiting: number }>("/api/inbox/count", useTick(EVERY_MS) + answers);
   if (!value?.waiting) return null;
   return (
-    <span className="ml-1.5 inline-block min-w-4 rounded-full bg-accent px-1 text-center text-2xs text-page">
+    // On the corner of its link, so that it moves no other link when it appears.
+    <span className="absolute -top-1 left-full -ml-2.5 min-w-3.5 rounded-full bg-accent px-0.75 text-center text-[0.625rem] text-page leading-3.5 sm:-ml-3">
       {value.waiting}
       <span className="sr-only"> waiting</span>
     </span>

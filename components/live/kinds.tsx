@@ -17,7 +17,7 @@ interface KindFilterProps {
 
 export function KindFilter({ chosen, onChange }: KindFilterProps): ReactNode {
   const chip =
-    "flex h-6 items-center gap-1 rounded-md px-1.25 text-2xs text-muted capitalize sm:text-xs hover:text-ink aria-pressed:bg-raised aria-pressed:text-ink";
+    "flex h-6 items-center gap-1 rounded-md px-1 sm:px-1.25 text-2xs text-muted capitalize sm:text-xs hover:text-ink aria-pressed:bg-raised aria-pressed:text-ink";
   return (
     <fieldset aria-label="Kinds of log line to show" className="flex min-w-0 flex-wrap gap-px">
       <button type="button" className={chip} aria-pressed={chosen.length === 0} onClick={() => onChange([])}>

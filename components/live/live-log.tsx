@@ -126,6 +126,8 @@ export function LiveLog({ label, lines, kinds = [], empty, linked = true }: Live
             <Row key={line.id} line={line} linked={linked} opens={line.traceId !== shown[index - 1]?.traceId} />
           ))}
         </ol>
+        {/* Starts the log at its end before any script has run. */}
+        <div className="[scroll-initial-target:nearest]" />
       </div>
       {unseen > 0 && (
         <button

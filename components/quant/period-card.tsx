@@ -60,7 +60,7 @@ function Figures({ performance, signals }: { performance: Performance; signals: 
             <Signed value={100 * benchmark.totalReturn} unit="pct" />
           </Stat>
         )}
-        <Stat label="Deepest fall">
+        <Stat label="Max drawdown">
           <Signed value={100 * metrics.maxDrawdown} unit="pct" />
         </Stat>
         <Stat label="Trades" note={`${money(fees)} in costs`}>

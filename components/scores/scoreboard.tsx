@@ -13,7 +13,7 @@ import { type Column, Table } from "@/components/ui/table";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 import type { LuckView } from "@/lib/floor/scores/luck-view";
 import type { Performance, Score, Scores } from "@/lib/floor/scores/scores";
-import { ExportMenu } from "./export-menu";
+import { FloorExports } from "./floor-exports";
 import { LuckPlace } from "./luck-place";
 import { useScores } from "./use-scores";
 
@@ -52,6 +52,20 @@ const FIGURES = [
   figure("Reliability", "reliabilityPct", percent),
 ];
 
+/** Reliability counts these cycles as completed, so they are shown beside it. */
+function withoutTools({ traders }: FloorView): Column<Row> {
+  function cell(row: Row): ReactNode {
+    const trader = isTrader(row) && traders.find(({ accountId }) => accountId === row.accountId);
+    if (!trader || trader.cyclesWithoutTools === 0) return <span className="text-muted">–</span>;
+    return (
+      <span className="text-warn">
+        {count(trader.cyclesWithoutTools)} of {count(trader.cycles.completed)}
+      </span>
+    );
+  }
+  return { header: "No tool", numeric: true, cell };
+}
+
 function Name({ row }: { row: Row }): ReactNode {
   if (!isTrader(row)) return <span className="pl-4 text-muted">{row.name} (benchmark)</span>;
   return (
@@ -88,10 +102,11 @@ export function Scoreboard({ floor, luck }: { floor: FloorView; luck: LuckView |
     { header: "Against random twins", cell: (row) => isTrader(row) && <LuckPlace score={row} luck={luck} /> },
     ...FIGURES,
   ];
+  if (floor.traders.some((trader) => trader.cyclesWithoutTools > 0)) columns.push(withoutTools(floor));
   return (
     <Card id="scores" aria-label="Leaderboard" className="scroll-mt-16">
       <CardHeader title="Leaderboard" description="To date, by return net of model cost.">
-        <ExportMenu floorName={floor.name} />
+        <FloorExports floorName={floor.name} />
       </CardHeader>
       <div className="flex flex-col gap-2 p-3 empty:hidden">
         {error && <Notice tone="loss">{error}</Notice>}

@@ -22,7 +22,10 @@ function toggleTheme(): void {
 function Navigation(): ReactNode {
   const section = `/${usePathname().split("/")[1]}`;
   return (
-    <nav aria-label="Main" className="flex min-w-0 overflow-x-auto max-sm:flex-1 max-sm:justify-between sm:gap-0.5">
+    <nav
+      aria-label="Main"
+      className="flex min-w-0 overflow-x-auto py-1.5 max-sm:flex-1 max-sm:justify-between sm:gap-0.5"
+    >
       {NAVIGATION.map(({ label, href, covers = [], Mark }) => {
         const current = [href, ...covers].includes(section);
         return (
@@ -31,7 +34,7 @@ function Navigation(): ReactNode {
             href={href}
             aria-current={current ? "page" : undefined}
             className={clsx(
-              "whitespace-nowrap rounded-md px-1.5 py-1 font-medium -outline-offset-2 sm:px-2.5",
+              "relative whitespace-nowrap rounded-md px-1.5 py-1 font-medium -outline-offset-2 sm:px-2.5",
               current ? "bg-raised" : "text-muted hover:text-ink",
             )}
           >

@@ -33,8 +33,8 @@ function slicesOf(
 export function Allocation({ report, seat }: { report: TraderReport; seat: number }): ReactNode {
   const slices = slicesOf(report, seat);
   return (
-    <div className="flex min-h-0 flex-1 items-center gap-5 px-4 py-2">
-      <div className="relative my-2 grid size-32 shrink-0 place-content-center text-center">
+    <div className="flex min-h-0 flex-1 items-center gap-4 sm:gap-5 px-4 py-2">
+      <div className="relative my-2 grid size-26 sm:size-32 shrink-0 place-content-center text-center">
         <svg aria-hidden="true" viewBox="-50 -50 100 100" className="absolute inset-0 -rotate-90">
           {slices.map(({ name, colour, pct, from }) => (
             <circle

@@ -41,7 +41,7 @@ export function HoldingsTable({ rows }: { rows: Holding[] }): ReactNode {
   const stale = (row: Holding): ReactNode =>
     row.stale && (
       <Badge tone="warn" className="ml-2">
-        Stale since {date(row.pricedAt)}
+        Stale since {dateTime(row.pricedAt)}
       </Badge>
     );
   return (
@@ -203,7 +203,14 @@ export function ReliabilityTable({ rows }: { rows: Tally[] }): ReactNode {
       rowKey={(row) => row.model}
       empty={<EmptyState title="No cycle has ended yet">Each model that it runs on gets a row here.</EmptyState>}
       columns={[
-        { header: "Model", cell: (row) => <code className="text-xs">{row.model}</code> },
+        {
+          header: "Model",
+          cell: (row) => (
+            <code className="block max-w-64 truncate text-xs" title={row.model}>
+              {row.model}
+            </code>
+          ),
+        },
         {
           header: "Completed",
           numeric: true,

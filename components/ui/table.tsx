@@ -11,6 +11,8 @@ export interface Column<Row> {
   prose?: boolean;
   /** Its least width in rem, so that a longer value in a new row moves no column. */
   room?: number;
+  /** On a phone, a table with prose has no header row. This cell, like a figure, then shows its header. */
+  labelled?: boolean;
 }
 
 interface TableProps<Row> {
@@ -37,7 +39,7 @@ export function Table<Row>({ label, columns, rows, rowKey, empty, live }: TableP
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it sideways.
     <section aria-label={label} tabIndex={0} className="relative overflow-x-auto overflow-y-hidden -outline-offset-2">
-      <table className="w-full">
+      <table className={clsx("w-full", columns.some(({ prose }) => prose) && "max-sm:stacked")}>
         <thead>
           <tr className="text-muted text-xs">
             {columns.map((column) => (
@@ -56,7 +58,11 @@ export function Table<Row>({ label, columns, rows, rowKey, empty, live }: TableP
           {rows.map((row) => (
             <tr key={rowKey(row)} className="border-t align-baseline hover:bg-raised/50">
               {columns.map((column) => (
-                <td key={column.header} className={cell(column)}>
+                <td
+                  key={column.header}
+                  data-label={column.numeric || column.labelled ? column.header : undefined}
+                  className={cell(column)}
+                >
                   {column.cell(row)}
                 </td>
               ))}

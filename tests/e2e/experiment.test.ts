@@ -56,9 +56,10 @@ test("an experiment goes from the form to its verdict, its CSV, a trace and a se
   expect(lead, verdict).not.toBeNull();
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
+  await page.getByRole("button", { name: "Export" }).click();
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    page.getByRole("link", { name: "Runs CSV" }).click(),
+    page.getByRole("menuitem", { name: "Runs as CSV" }).click(),
   ]);
   expect(download.suggestedFilename()).toBe("churn-runs.csv");
   const rows: any[] = parse(readFileSync(await download.path()), { columns: true, bom: true });

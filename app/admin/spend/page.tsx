@@ -61,10 +61,12 @@ export default async function SpendPage(): Promise<ReactNode> {
             },
             {
               header: "Today",
+              labelled: true,
               cell: (row) => <SpendMeter label="Spent today" spent={row.today} cap={row.usdPerDay} />,
             },
             {
               header: "In all",
+              labelled: true,
               cell: (row) => <SpendMeter label="Spent in all" spent={row.total} cap={row.usdTotal} />,
             },
             { header: "Likely cost", prose: true, cell: (row) => <span className="text-soft">{row.outlook}</span> },

@@ -4,17 +4,25 @@ import { NewExperimentForm } from "@/components/experiments/new-experiment-form"
 import { PageHeader } from "@/components/ui/page-header";
 import { settingsSchema } from "@/lib/domain/floor-spec";
 import { suggestedModels } from "@/lib/floor/reports/admin-view";
+import { listRules } from "@/lib/floor/rules/store";
 import { listDatasets } from "@/lib/market/import/datasets";
 
 export const metadata: Metadata = { title: "New experiment" };
 
 export default async function NewExperimentPage(): Promise<ReactNode> {
   const datasets = (await listDatasets()).map(({ name, from, to }) => ({ name, from, to }));
+  // Oldest first, so that each name ends on its newest version.
+  const newest = new Map((await listRules()).toReversed().map(({ name, ref }) => [name, ref]));
   const defaults = settingsSchema.parse({ market: { source: "simulated" } });
   return (
     <div className="mx-auto flex w-full max-w-3xl flex-col gap-4 md:pt-4">
       <PageHeader title="New experiment" trail={[{ label: "Experiments", href: "/experiments" }]} />
-      <NewExperimentForm defaults={defaults} datasets={datasets} models={suggestedModels()} />
+      <NewExperimentForm
+        defaults={defaults}
+        datasets={datasets}
+        models={suggestedModels()}
+        savedRules={[...newest.values()]}
+      />
     </div>
   );
 }
