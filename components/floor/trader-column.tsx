@@ -38,13 +38,18 @@ interface TraderColumnProps {
   pastDay?: string;
 }
 
-function Reliability({ trader: { cycles, modelCostUsd } }: { trader: TraderView }): ReactNode {
+function Reliability({ trader: { cycles, cyclesWithoutTools, modelCostUsd } }: { trader: TraderView }): ReactNode {
   const ended = cycles.completed + cycles.failed;
+  // Such cycles do complete, but a model that mostly only talks is not doing well.
+  const onlyTalks = cyclesWithoutTools > ended / 2;
   return (
-    <span className="shrink-0" title="Cycles completed, and what the model has cost">
+    <span
+      className="shrink-0"
+      title={`Cycles ${onlyTalks ? "in which it called no tool" : "completed"}, and what the model has cost`}
+    >
       {ended > 0 && (
-        <span className={cycles.failed > 0 ? "text-warn" : ""}>
-          {count(cycles.completed)}/{count(ended)} ok ·{" "}
+        <span className={cycles.failed > 0 || onlyTalks ? "text-warn" : ""}>
+          {count(onlyTalks ? cyclesWithoutTools : cycles.completed)}/{count(ended)} {onlyTalks ? "no tool" : "ok"} ·{" "}
         </span>
       )}
       {modelCostUsd === null ? "cost unknown" : cost(modelCostUsd)}

@@ -32,6 +32,7 @@ function Navigation(): ReactNode {
           <Link
             key={href}
             href={href}
+            prefetch={false}
             aria-current={current ? "page" : undefined}
             className={clsx(
               "relative whitespace-nowrap rounded-md px-1.5 py-1 font-medium -outline-offset-2 sm:px-2.5",
@@ -67,6 +68,7 @@ export function TopBar({ showNavigation }: { showNavigation: boolean }): ReactNo
         </a>
         <Link
           href="/"
+          prefetch={false}
           className={clsx(
             "flex shrink-0 items-center gap-2 rounded font-semibold tracking-tight",
             showNavigation && "max-sm:hidden",

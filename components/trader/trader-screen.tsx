@@ -78,13 +78,15 @@ export function TraderScreen({
               <span className="truncate">{trader.model}</span>
             </Badge>
             <Badge>{floor.market}</Badge>
+            {live && <FloorStatus floor={floor} lost={lost} />}
             {live && <TraderState trader={live} />}
           </>
         }
       >
-        <FloorStatus floor={floor} lost={lost} />
         <AuditMark accountId={accountId} version={live?.entries[0]?.id} />
-        {!closed && <ButtonLink href={`/desks/quant?trader=${id}`}>Turn into a rule</ButtonLink>}
+        {live && !trader.model.startsWith("rule/") && (
+          <ButtonLink href={`/desks/quant?trader=${id}`}>Turn into a rule</ButtonLink>
+        )}
         <ButtonLink href={adminPath(floor.name, id)}>Manage</ButtonLink>
       </PageHeader>
       {closed && <Notice>{closed}</Notice>}
@@ -122,18 +124,20 @@ export function TraderScreen({
             <CardHeader title="Strategy" />
             <p className="wrap-anywhere whitespace-pre-wrap px-4 py-3 text-soft">{trader.strategy}</p>
           </Card>
-          <Card className="flex h-120 flex-col overflow-hidden">
-            <CardHeader title="Live log" />
-            <div className="border-b px-2 py-1.5">
-              <KindFilter chosen={kinds} onChange={setKinds} />
-            </div>
-            <LiveLog
-              label={`${name}'s log`}
-              lines={logs[id] ?? []}
-              kinds={kinds}
-              empty={emptyLog(floor.status, trader.model)}
-            />
-          </Card>
+          {live && (
+            <Card className="flex h-120 flex-col overflow-hidden">
+              <CardHeader title="Live log" />
+              <div className="border-b px-2 py-1.5">
+                <KindFilter chosen={kinds} onChange={setKinds} />
+              </div>
+              <LiveLog
+                label={`${name}'s log`}
+                lines={logs[id] ?? []}
+                kinds={kinds}
+                empty={emptyLog(floor.status, trader.model)}
+              />
+            </Card>
+          )}
         </div>
       </div>
     </>

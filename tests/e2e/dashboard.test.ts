@@ -97,6 +97,19 @@ test("a log holds still under the pointer, and filters by kind", async () => {
   expect(new Set(await log.locator("[data-line] a > :first-child").allTextContents())).toEqual(new Set(["trace"]));
 });
 
+test("a bar shows while the next page is on its way, and goes when it is there", async () => {
+  const { page } = await open(product.url);
+  const bar = page.getByRole("progressbar", { name: "Loading the page" });
+  await page.locator(".recharts-line-curve").first().waitFor({ state: "attached" });
+  await page.route("**/desks?*", (route) => bar.waitFor().then(() => route.continue()));
+  // The second time it is sent on to the very page that it came from.
+  for (const _ of ["away", "back to the same address"]) {
+    await page.getByRole("link", { name: "Desks" }).click();
+    await page.waitForURL("**/desks/research");
+    await bar.waitFor({ state: "detached" });
+  }
+});
+
 test("after the connection is cut, the screen says so, and then has every line once", async () => {
   const sockets = new Set<any>();
   let cut = false;
@@ -181,6 +194,8 @@ test.each([
   async function check() {
     expect(await violations(page)).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(options.viewport.width);
+    const navigation = page.getByRole("navigation", { name: "Main" });
+    expect(await navigation.evaluate((bar) => bar.scrollWidth - bar.clientWidth)).toBe(0);
   }
   await page.locator(".recharts-line-curve").first().waitFor({ state: "attached" });
   await check();

@@ -81,7 +81,8 @@ test("the tests catch a bug, the second attempt passes, and the rule is tuned an
     cycles: { completed: 3, failed: 0 },
   });
 
-  await page.getByRole("link", { name: "Turn into a rule" }).click();
+  // Only a model's page links here, and this floor has none.
+  await page.goto(`${product.url}/desks/quant?trader=${new URL(page.url()).pathname.split("/").at(-1)}`);
   await press("Build the rule");
   await page.getByText("strategy and 3 trades.").waitFor();
   expect(errors).toEqual([]);
