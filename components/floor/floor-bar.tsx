@@ -131,7 +131,8 @@ export function FloorBar({
           {spend && <Spend label="Spend in all" spent={spend.total} cap={spend.usdTotal} />}
           {!spend && <Fact label="Traders">Fixed rules, no models</Fact>}
         </dl>
-        <div className="flex items-center gap-2">
+        {/* On a phone they have a row of their own, so that Start and Stop stay where they are. */}
+        <div className="flex items-center gap-2 max-sm:order-last max-sm:w-full max-sm:*:grow">
           {floor.simulated && !spend && <GoLive />}
           <ButtonLink
             href={adminPath(floor.name)}

@@ -36,7 +36,7 @@ export function FloorControls({ floor, action }: { floor: FloorView; action: Act
       {floor.replay && status === "stopped" && <CancelReplay name={name} onCancel={() => send("cancel")} />}
       {status !== "finished" && (
         <Button title="Run one round now" onClick={() => send("run")}>
-          <StepForward /> <span className="max-sm:sr-only">Run now</span>
+          <StepForward /> Run now
         </Button>
       )}
       {canStop && (

@@ -72,7 +72,8 @@ export function usePastDay(floor: FloorView, days: string[], seats: number): Day
         disabled={!chosen}
         title={chosen && "Back to the latest day"}
         onClick={() => setChosen(undefined)}
-        className="h-6 w-26 shrink-0 rounded-md px-1.5 text-left font-medium text-muted enabled:bg-accent/10 enabled:text-center enabled:text-accent"
+        aria-busy={chosen !== undefined && past?.day !== chosen && !error}
+        className="aria-busy:animate-pulse h-6 w-26 shrink-0 rounded-md px-1.5 text-left font-medium text-muted enabled:bg-accent/10 enabled:text-center enabled:text-accent"
       >
         {chosen ? `${date(chosen)} ×` : "Latest day"}
       </button>

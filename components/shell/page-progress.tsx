@@ -9,7 +9,8 @@ export function onNavigation(url: string): void {
   const { pathname, search } = new URL(url, location.href);
   // The bar ends when the address changes, so a link to this very page must not start it.
   const leaving = pathname + search !== location.pathname + location.search;
-  dispatchEvent(new CustomEvent(NAVIGATING, { detail: leaving }));
+  // This runs inside the navigation's transition, which would hold the bar back until the page is there.
+  queueMicrotask(() => dispatchEvent(new CustomEvent(NAVIGATING, { detail: leaving })));
 }
 
 /** The old page stays, and stays live, until the next is ready: a skeleton would flash on the many quick ones. */

@@ -15,7 +15,7 @@ export function SideNav({ label, children }: { label: string; children: ReactNod
   return (
     <nav
       aria-label={label}
-      className="flex min-w-0 flex-col gap-1 max-md:border-b max-md:pb-3 md:sticky md:top-4 md:max-h-[95vh] md:gap-5 md:overflow-y-auto md:pt-2"
+      className="flex min-w-0 flex-col gap-1 max-md:border-b max-md:pb-1 md:sticky md:top-4 md:max-h-[95vh] md:gap-5 md:overflow-y-auto md:pt-2"
     >
       {children}
     </nav>
@@ -24,7 +24,7 @@ export function SideNav({ label, children }: { label: string; children: ReactNod
 
 export function Group({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <div className="flex gap-0.5 max-md:max-h-28 max-md:flex-wrap max-md:overflow-y-auto md:flex-col">
+    <div className="flex gap-0.5 max-md:max-h-28 max-md:flex-wrap max-md:overflow-y-auto max-md:not-first:border-t max-md:not-first:pt-1 md:flex-col">
       <p className="px-2 pb-1 text-muted text-xs max-md:hidden">{title}</p>
       {children}
     </div>

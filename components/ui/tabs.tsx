@@ -10,7 +10,7 @@ interface TabsProps {
 /** Each tab is an address, so it can be shared and the server loads only what it shows. */
 export function Tabs({ label, tabs }: TabsProps): ReactNode {
   return (
-    <nav aria-label={label} className="flex flex-wrap px-1.5 shadow-[inset_0_-1px_var(--color-line)]">
+    <nav aria-label={label} className="flex flex-wrap px-2.25 sm:px-1.5 shadow-[inset_0_-1px_var(--color-line)]">
       {tabs.map((tab) => (
         <Link
           key={tab.href}
@@ -19,7 +19,7 @@ export function Tabs({ label, tabs }: TabsProps): ReactNode {
           prefetch={false}
           aria-current={tab.current ? "page" : undefined}
           className={clsx(
-            "flex h-9 items-center sm:h-10 gap-1.5 whitespace-nowrap border-b-2 px-2.5 pt-0.5 font-medium -outline-offset-2",
+            "flex h-9 items-center sm:h-10 gap-1.5 whitespace-nowrap border-b-2 px-1.75 sm:px-2.5 pt-0.5 font-medium -outline-offset-2",
             tab.current ? "border-ink" : "border-transparent text-muted hover:text-ink",
           )}
         >
