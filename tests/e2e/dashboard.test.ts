@@ -199,7 +199,7 @@ test.each([
   }
   await page.locator(".recharts-line-curve").first().waitFor({ state: "attached" });
   await check();
-  await page.getByRole("link", { name: "Ray", exact: true }).click();
+  await page.getByRole("heading", { name: "Ray", exact: true }).getByRole("link").click();
   await page.getByRole("button", { name: "Books agree" }).waitFor();
   await check();
   await page
