@@ -155,7 +155,13 @@ test("OpenRouter's own charge is used, unless a price was given", async () => {
 });
 
 test.each([
-  { story: "has no price", provider: "local", choice: { price: undefined }, code: "unknown_price", says: "price:" },
+  {
+    story: "has no price",
+    provider: "local",
+    choice: { price: undefined },
+    code: "unknown_price",
+    says: "an input and an output price",
+  },
   { story: "has no address", provider: "my-box", code: "not_configured", says: "MY_BOX_BASE_URL" },
   {
     story: "has no key",
