@@ -33,10 +33,10 @@ const BROKEN = "The cycle's workflow ended without a result; the worker's log ha
 
 /** Finds workflows that should be running and are not, and resumes or closes each. */
 export async function recover(presence: Presence, queues: Queues, idPrefix: string | undefined): Promise<void> {
-  if (!presence.isSettled || (await findStrays(queues, idPrefix)).length === 0) return;
+  if (!presence.isSettled || (await findStrays(presence, queues, idPrefix)).length === 0) return;
   // Resuming a workflow twice would take it from the worker that had just been given it.
   await presence.exclusively(async () => {
-    for (const stray of await findStrays(queues, idPrefix)) await settle(stray);
+    for (const stray of await findStrays(presence, queues, idPrefix)) await settle(stray);
   });
   for (const queue of new Set(Object.values(queues))) await takeWaiting(queue);
 }
@@ -56,7 +56,7 @@ async function settle({ id, queue, cycleError: error, deskError }: Stray): Promi
   await DBOS.cancelWorkflow(id);
 }
 
-async function findStrays(queues: Queues, idPrefix: string | undefined): Promise<Stray[]> {
+async function findStrays(presence: Presence, queues: Queues, idPrefix: string | undefined): Promise<Stray[]> {
   const select = { id: true, floorId: true, deadline: true };
   const rows = await db().cycle.findMany({
     where: { status: "running", floorId: { startsWith: idPrefix } },
@@ -75,6 +75,8 @@ async function findStrays(queues: Queues, idPrefix: string | undefined): Promise
   if (workflows.length === 0) return [];
   // Read last: a worker takes its lock before any workflow, so none that is listed above can be missing here.
   const { workers } = await workerStatus();
+  // Postgres may have restarted meanwhile and dropped every lock. Then nobody looks alive, and no version current.
+  if (!presence.isSettled || !workers.some((worker) => worker.id === presence.id)) return [];
 
   return workflows.flatMap((workflow): Stray[] => {
     const { workflowID: id, applicationVersion: version, status } = workflow;

@@ -1,10 +1,11 @@
 import { DBOS } from "@dbos-inc/dbos-sdk";
 import { expect, onTestFinished, test } from "vitest";
 import { defineWorkflow } from "@/agents/runtime/workflow";
+import { recover } from "@/agents/worker/recovery";
 import { startWorker } from "@/agents/worker/worker";
 import { db, pool } from "@/lib/db/client";
 import { runNow, startFloor, stopFloor } from "@/lib/floor/control";
-import { workerStatus } from "@/lib/floor/workers";
+import { WORKER_LOCK, workerStatus } from "@/lib/floor/workers";
 import { useDatabase } from "../../support/database";
 import {
   aFloor,
@@ -71,6 +72,23 @@ test("a cycle begun by another version is closed as interrupted, and a replay ta
     { at: tuesday, mode: "rebalance", status: "completed" },
   ];
   expect(await cyclesOf(floor)).toMatchObject(ofEach.flatMap((cycle) => [cycle, cycle]));
+});
+
+test("a worker that has just lost its lock takes no cycle for another version's", async () => {
+  fake.script = () => ({ hang: true });
+  await spawnWorker();
+  await aWorker({ idPrefix: "no-floor" });
+  const floor = await aFloor();
+  await startFloor(floor.name);
+  await eventually(() => fake.requests.length).toBe(1);
+  // As when Postgres restarts in the middle of a search for strays: no worker is listed, and this one cannot know yet.
+  await pool().query(`SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory'
+    AND classid = ${WORKER_LOCK} AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`);
+  const unaware: any = { id: Number(DBOS.executorID), isSettled: true, exclusively: (work) => work() };
+  const queue: any = await DBOS.retrieveQueue("replays");
+  await recover(unaware, { live: queue, replays: queue, desks: queue }, undefined);
+  expect(await statusesOf(floor)).toEqual(["running"]);
+  await stopFloor(floor.name);
 });
 
 test("a floor whose model hangs holds up no other", async () => {
