@@ -18,6 +18,8 @@ export default {
   transpilePackages: ["pg", "@prisma/client", "pino"],
   turbopack: { resolveAlias: { "thread-stream": "./app/_http/no-log-transport.ts" } },
   experimental: { optimizePackageImports: ["radix-ui"], preloadEntriesOnStart: false },
+  // A browser asks for this whenever a page's own icon has not streamed in yet.
+  rewrites: async () => [{ source: "/favicon.ico", destination: "/icon.svg" }],
   headers: async () => [
     { source: "/:path*", headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },
   ],

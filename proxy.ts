@@ -3,7 +3,7 @@ import { isAdminToken, mayRead, sessionCookie } from "@/app/_http/access";
 import { readEnv } from "@/lib/system/env";
 
 /** API routes check their own callers, which spares their bodies from being buffered here. */
-export const config = { matcher: "/((?!api/|_next/static/|icon\\.svg$).*)" };
+export const config = { matcher: "/((?!api/|_next/static/|icon\\.svg$|favicon\\.ico$).*)" };
 
 function contentPolicy(nonce: string): string {
   const debugging = readEnv("NODE_ENV") === "development" ? " 'unsafe-eval'" : "";
