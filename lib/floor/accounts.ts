@@ -9,10 +9,11 @@ import { ok, type Result, refuse } from "@/lib/domain/result";
 import { describeEntry } from "@/lib/domain/sentences";
 import { writeLog } from "@/lib/traces/log-lines";
 import { readPrices } from "./account-prices";
-import { lockAccounts } from "./books";
+import { loadBooks, lockAccounts } from "./books";
 import { interruptCycles } from "./cycles";
 import { type FloorRecord, findSeat, floorNow, lockFloor, marketOf } from "./floors";
 import { settleAccounts } from "./settle";
+import { recordValues } from "./valuation";
 
 export const FINISHED = refuse(
   "floor_finished",
@@ -32,10 +33,11 @@ export async function openAccount(tx: Tx, floor: FloorRecord, traderId: string):
 export async function closeAccount(tx: Tx, floor: FloorRecord, traderId: string, why: string): Promise<void> {
   await interruptCycles(tx, { traderId }, why);
   const open = await tx.account.findMany({ where: { traderId, archivedAt: null }, select: { id: true } });
-  for (const { id } of await lockAccounts(
-    tx,
-    open.map((account) => account.id),
-  )) {
+  const ids = open.map((account) => account.id);
+  const accounts = await lockAccounts(tx, ids);
+  // Its curve must end where its books do, whatever it traded since it was last valued.
+  await recordValues(tx, floor, await loadBooks(tx, accounts, floor.settings.costs), undefined, floorNow(floor));
+  for (const { id } of accounts) {
     await tx.order.updateMany({
       where: { accountId: id, status: "open" },
       data: { status: "cancelled", outcome: why },

@@ -84,6 +84,9 @@ test("a reset archives the account whole and shuts its desk", async () => {
   await expect(order(desk, "buy", "AAA", { quantity: 1 })).rejects.toThrow("has ended");
   expect(await accountOf(floor)).toMatchObject({ cash: usd(10_000), fills: 0 });
   expect(await auditAccount(desk.accountId)).toEqual({ ok: true, entries: 2, problems: [] });
+  expect(await db().dailyValue.findMany({ where: { seriesId: desk.accountId } })).toMatchObject([
+    { value: usd(9999.8) },
+  ]);
 });
 
 test("Postgres refuses what the domain would, and the audit finds what gets past it", async () => {
