@@ -4,9 +4,11 @@ import { median } from "simple-statistics";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { addTradingDays } from "@/lib/domain/calendar";
+import { PERSONA_IDS } from "@/lib/domain/floor-spec";
 import { useDatabase } from "../support/database";
-import { aFloor, cyclesOf, modelTrader, play, standardCycle, useWorker } from "../support/engine";
+import { aFloor, cyclesOf, FREE_MODEL, modelTrader, play, standardCycle, useWorker } from "../support/engine";
 import { useFakeModels } from "../support/fake-models";
+import { addThousandTrades } from "../support/history";
 import { medianMs, report } from "./harness";
 
 useDatabase();
@@ -58,6 +60,26 @@ test("the standard round", async () => {
   await medianMs(round, ROUNDS / 2);
   const baseline = { name: "the bare Agents SDK", value: await medianMs(round, ROUNDS / 2) };
   report({ measure: "Standard round, warm", value, unit: "ms", baseline, target: { times: 5 } });
+});
+
+test("bytes sent", async () => {
+  async function kilobytes(prepare: (floor) => unknown) {
+    Object.assign(fake, { recording: true, requests: [] });
+    const floor = await aFloor({ traders: PERSONA_IDS.map((persona) => ({ name: persona, persona, ...FREE_MODEL })) });
+    await prepare(floor);
+    await play(floor);
+    expect(fake.requests).toHaveLength(28);
+    return fake.requests.reduce((sum, { bytes }) => sum + bytes, 0) / 1000;
+  }
+  const baseline = { name: "new accounts", value: await kilobytes(() => {}) };
+  const value = await kilobytes(addThousandTrades);
+  report({
+    measure: "Sent to models in a round after 1,000 trades",
+    value,
+    unit: "kB",
+    baseline,
+    target: { atMost: 350 },
+  });
 });
 
 test("a hundred traders", async () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { db } from "@/lib/db/client";
 import { auditAll } from "@/lib/floor/audit";
 import { runNow, startFloor, stopFloor } from "@/lib/floor/control";
-import { floorById, floorNow, marketOf } from "@/lib/floor/floors";
+import { floorById } from "@/lib/floor/floors";
 import { pauseTrader } from "@/lib/floor/roster";
 import { updateFloor } from "@/lib/floor/setup";
 import { callTool, inTurn } from "../../fakes/models";
@@ -26,6 +26,7 @@ import {
   useWorker,
 } from "../../support/engine";
 import { useFakeModels } from "../../support/fake-models";
+import { addThousandTrades } from "../../support/history";
 
 useDatabase();
 useWorker();
@@ -84,24 +85,7 @@ test("a rule trades through the same tools and trace, with no model", async () =
 
 test("the first request stays under 12 kB after 1,000 trades", async () => {
   const floor = await aFloor({ traders: [{ name: "Warren", persona: "warren", ...FREE_MODEL }] });
-  const { id: accountId } = await db().account.findFirstOrThrow({ where: { trader: { floorId: floor.id } } });
-  const listings = await marketOf(floor).listings();
-  const fill = { accountId, kind: "buy" as const, at: floorNow(floor), fees: 0n, note: "Why. ".repeat(200) };
-  const figures = {
-    cash: -1_234_567n,
-    cost: 1_234_567n,
-    quantity: 12_345n,
-    price: 100_005_427n,
-    marketPrice: 100_005_427n,
-  };
-  await db().ledgerEntry.createMany({
-    data: Array.from({ length: 1000 }, (_, n) => ({
-      ...fill,
-      ...figures,
-      key: `${n}`,
-      symbol: listings[n % listings.length].symbol,
-    })),
-  });
+  await addThousandTrades(floor);
   await play(floor);
   expect(fake.requests[0]!.prompt).toContain("$8,765.43");
   expect(fake.requests[0]!.bytes).toBeLessThan(12_000);
