@@ -5,6 +5,7 @@ import { leaveWorkflows } from "@/agents/runtime/workflow";
 import { checkOutsideServers, stopOutsideServers } from "@/agents/tools/outside/servers";
 import { databaseUrl, db, pool } from "@/lib/db/client";
 import { listen } from "@/lib/db/listen";
+import { withSession } from "@/lib/db/session";
 import { DESK_CHANNEL } from "@/lib/desks/runs";
 import { workerStatus } from "@/lib/floor/workers";
 import { deliverNotifications } from "@/lib/notify/notify";
@@ -34,6 +35,7 @@ export interface Worker {
 
 const EVERY_SECOND = "* * * * * *";
 const HOURLY = "17 * * * *";
+const LAUNCH_POLL_MS = 50;
 const STOP_WITHIN_MS = 3000;
 
 /** DBOS and node-cron warn of what is routine here: a suspended workflow, or a tick missed while asleep. */
@@ -106,6 +108,12 @@ async function launchDbos(workerId: number, idPrefix: string | undefined): Promi
     listenQueues: idPrefix ? [] : undefined,
     logger: libraryLog,
   });
-  await DBOS.launch();
+  // Two launches on a new database would both create DBOS's tables. The lock is polled, since a session that waited
+  // for it would hold up the indexes that are built concurrently.
+  await withSession(databaseUrl(), async (session) => {
+    const tryLock = "SELECT WHERE pg_try_advisory_lock(hashtext('trading-floor launch'))";
+    while ((await session.query(tryLock)).rowCount === 0) await sleep(LAUNCH_POLL_MS);
+    await DBOS.launch();
+  });
   quickenSteps();
 }

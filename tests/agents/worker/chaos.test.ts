@@ -113,7 +113,8 @@ async function effectsOf(floor, rounds: number) {
   return { perCycle, ledger: (await ledgerOf(floor)).filter((entry) => new Date(entry.split(" ")[1]) <= end) };
 }
 
-test.each([1, 2])(
+// Two come first, so that they also start together on a new database.
+test.each([2, 1])(
   `${KILLS / 2} kills among %i workers and Postgres change nothing`,
   async (count) => {
     const traders = [
