@@ -89,6 +89,8 @@ test("a worker that has just lost its lock takes no cycle for another version's"
   await recover(unaware, { live: queue, replays: queue, desks: queue }, undefined);
   expect(await statusesOf(floor)).toEqual(["running"]);
   await stopFloor(floor.name);
+  // Killed with its call in flight, the other worker would leave a reservation for later tests to find.
+  await eventually(() => db().reservation.count()).toBe(0);
 });
 
 test("a floor whose model hangs holds up no other", async () => {
