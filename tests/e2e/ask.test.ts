@@ -46,7 +46,7 @@ test("a question is answered as it is written, with charts, its query and safe l
   await expect.poll(async () => Math.max(...(await fills())), { timeout: 60_000 }).toBeGreaterThan(3);
   const { page, errors } = await browser.open(product.signInUrl);
   await page.getByRole("link", { name: "Desks" }).waitFor();
-  await page.goto(`${product.url}/desks/ask`, { waitUntil: "networkidle" });
+  await page.goto(`${product.url}/desks/ask`);
   await page.getByRole("button", { name: /Who is ahead/ }).click();
   await page.keyboard.press("Enter");
 
@@ -77,7 +77,7 @@ test("a question is answered as it is written, with charts, its query and safe l
   await page.waitForURL(/\/cycles\/.+\?span=/);
   await page.getByRole("treeitem", { name: /buy_shares/, selected: true }).waitFor();
 
-  await page.goto(`${product.url}/desks/ask`, { waitUntil: "networkidle" });
+  await page.goto(`${product.url}/desks/ask`);
   await page.getByRole("button", { name: /^Delete “Who is ahead/ }).click();
   await page.getByRole("button", { name: "Delete", exact: true }).click();
   await page.getByRole("list", { name: "Conversations", includeHidden: true }).waitFor({ state: "detached" });

@@ -28,7 +28,6 @@ test("an experiment goes from the form to its verdict, its CSV, a trace and a se
   const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
   await page.getByRole("link", { name: "Experiments" }).click();
   await page.getByRole("link", { name: "New experiment" }).click();
-  await page.waitForLoadState("networkidle");
 
   await page.getByLabel("Experiment name").fill("churn");
   await page.getByLabel("First day").fill("2025-03-03");

@@ -19,7 +19,7 @@ const FRENCH = "Jour;Open;High;Low;Fin;Volume\n04/03/2024;10,5;11;10;10,75;900\n
 
 async function openDataPage() {
   const opened = await browser.open(product.signInUrl);
-  await opened.page.goto(`${product.url}/admin/data`, { waitUntil: "networkidle" });
+  await opened.page.goto(`${product.url}/admin/data`);
   return opened;
 }
 

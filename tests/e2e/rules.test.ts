@@ -14,7 +14,7 @@ const traders = async () => (await (await product.api("/api/floors/own")).json()
 
 test("a rule is mended and tried in the browser, then trades beside one that never ends", async () => {
   const { page, errors } = await browser.open(product.signInUrl);
-  await page.goto(`${product.url}/admin/rules`, { waitUntil: "networkidle" });
+  await page.goto(`${product.url}/admin/rules`);
   const editor = page.getByRole("region", { name: "Editor" });
   const example = await page.getByLabel("Code").inputValue();
   await page.getByLabel("Code").fill(example.replace("candle.close", "candle.bar.close"));
@@ -35,7 +35,7 @@ test("a rule is mended and tried in the browser, then trades beside one that nev
   const byPath = await post("/api/floors", { ...floor, traders: [{ name: "A", rule: "./examples/buy-the-dip.js" }] });
   expect(byPath.status).toBe(400);
   await post("/api/floors", { ...floor, traders: [{ name: "Stuck", rule: "stuck@1" }] });
-  await page.goto(`${product.url}/admin?floor=own`, { waitUntil: "networkidle" });
+  await page.goto(`${product.url}/admin?floor=own`);
   await page.getByRole("button", { name: "Add trader" }).click();
   const dialog = page.getByRole("dialog");
   await dialog.getByLabel("Name").fill("Mine");
