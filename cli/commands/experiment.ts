@@ -1,23 +1,13 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { startWorker } from "@/agents/worker/worker";
 import { formatUsd, usd } from "@/lib/domain/money";
 import { advanceExperiment } from "@/lib/experiments/advance";
 import { startExperiment, stopExperiment } from "@/lib/experiments/control";
 import { readExperimentFile } from "@/lib/experiments/experiment-file";
 import { type ExperimentRecord, findExperiment, openOrUpdateExperiment } from "@/lib/experiments/experiments";
-import { checkExperiment, planOf } from "@/lib/experiments/plan";
+import { checkProviders, checkSettings, planOf } from "@/lib/experiments/plan";
 import { type ExperimentReport, experimentReport, progressOf } from "@/lib/experiments/report";
 import { saveRuleFiles } from "@/lib/floor/rules/files";
-import {
-  accept,
-  CommandRefused,
-  type OutputOptions,
-  print,
-  progressBar,
-  stopRequested,
-  tell,
-  withDatabase,
-} from "../command";
+import { accept, CommandRefused, type OutputOptions, print, tell, withDatabase } from "../command";
+import { play } from "../play";
 import { signed, tableOf } from "../table";
 
 interface ExperimentOptions extends OutputOptions {
@@ -25,18 +15,18 @@ interface ExperimentOptions extends OutputOptions {
   includeMarked?: boolean;
 }
 
-const POLL_MS = 250;
-
 export async function run(file: string, options: ExperimentOptions): Promise<void> {
   const written = accept(await readExperimentFile(file));
   await withDatabase(async () => {
     const spec = { ...written, baselines: [...new Set(accept(await saveRuleFiles(written.baselines, file)))] };
     if (options.estimate) {
-      const plan = await planOf(accept(await checkExperiment(spec)));
+      const plan = await planOf(accept(await checkSettings(spec)));
+      const providers = checkProviders(spec);
+      if (!providers.ok) tell(`It cannot run yet. ${providers.refusal.message}`);
       return print(options, { ...plan, settings: spec }, `${plan.summary}\n${plan.reach}`);
     }
     const experiment = accept(await openOrUpdateExperiment(spec));
-    if (experiment.status === "running" || experiment.status === "stopped") await play(experiment);
+    if (experiment.status === "running" || experiment.status === "stopped") await playExperiment(experiment);
     const report = accept(await experimentReport(spec.name, options.includeMarked));
     print(options, report, describe(report));
     if (report.status === "finished") return;
@@ -45,36 +35,27 @@ export async function run(file: string, options: ExperimentOptions): Promise<voi
   });
 }
 
-/** Returns when it has finished, has been held or has been stopped, here or on the dashboard. */
-async function play({ id, name, spec }: ExperimentRecord): Promise<void> {
+async function playExperiment({ id, name, spec }: ExperimentRecord): Promise<void> {
   const { summary, reach } = await planOf(spec);
   tell(`${summary}\n${reach}`);
-  let interrupted = false;
-  void stopRequested().then(() => {
-    interrupted = true;
-  });
-  const worker = await startWorker({ idPrefix: id });
-  const bar = progressBar(name);
-  try {
-    accept(await startExperiment(name));
-    for (; !interrupted; await sleep(POLL_MS)) {
-      // The worker outlasts a restart of Postgres, and so must this.
-      const now = await findExperiment(name)
-        .then((found) => progressOf(accept(found)))
-        .catch(() => undefined);
-      if (!now) continue;
-      const { cyclesDone, cycles, runsDone, runs, judgementsLeft } = now.progress;
+  await play({
+    id,
+    name,
+    pollMs: 250,
+    start: startExperiment,
+    async look() {
+      const { progress, status, spentUsd } = await progressOf(accept(await findExperiment(name)));
+      const { cyclesDone, cycles, runsDone, runs, judgementsLeft } = progress;
       const stage = runsDone < runs || !judgementsLeft ? `${runsDone}/${runs} runs` : `${judgementsLeft} to judge`;
-      bar.update(cyclesDone, cycles, `cycles, ${stage}, ${formatUsd(usd(now.spentUsd))}`);
-      if (now.status !== "running") break;
-    }
-    if (interrupted) await stopExperiment(name);
-    // A replay may have ended just as the rest were stopped.
-    await advanceExperiment(id);
-  } finally {
-    bar.stop();
-    await worker.stop();
-  }
+      const note = `cycles, ${stage}, ${formatUsd(usd(spentUsd))}`;
+      return { running: status === "running", done: cyclesDone, total: cycles, note };
+    },
+    async end(interrupted) {
+      if (interrupted) await stopExperiment(name);
+      // A replay may have ended just as the rest were stopped.
+      await advanceExperiment(id);
+    },
+  });
 }
 
 function rowOf({ name, netReturnPct, costPerRunUsd, runs, markedRuns }: ExperimentReport["groups"][number]): string[] {

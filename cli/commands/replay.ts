@@ -1,5 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { startWorker } from "@/agents/worker/worker";
 import { db } from "@/lib/db/client";
 import { dayOf, tradingDays } from "@/lib/domain/calendar";
 import { formatUsd, usd } from "@/lib/domain/money";
@@ -11,19 +9,9 @@ import { type FloorReport, floorReport } from "@/lib/floor/reports/report";
 import type { TraderReport } from "@/lib/floor/reports/standings";
 import { withRuleFiles } from "@/lib/floor/rules/files";
 import { openOrUpdateFloor } from "@/lib/floor/setup";
-import {
-  accept,
-  CommandRefused,
-  type OutputOptions,
-  print,
-  progressBar,
-  stopRequested,
-  tell,
-  withDatabase,
-} from "../command";
+import { accept, CommandRefused, type OutputOptions, print, tell, withDatabase } from "../command";
+import { play } from "../play";
 import { signed, tableOf } from "../table";
-
-const POLL_MS = 100;
 
 export async function run(file: string, options: OutputOptions): Promise<void> {
   const spec = accept(await readFloorFile(file));
@@ -33,7 +21,7 @@ export async function run(file: string, options: OutputOptions): Promise<void> {
   }
   await withDatabase(async () => {
     const floor = accept(await openOrUpdateFloor(accept(await withRuleFiles(spec, file))));
-    if (floor.status !== "finished") await play(floor, tradingDays(from, to));
+    if (floor.status !== "finished") await playFloor(floor, tradingDays(from, to));
     const report = accept(await floorReport(floor.name));
     print(options, report, describe(report));
     await tellOfFailures(floor.id);
@@ -45,35 +33,23 @@ export async function run(file: string, options: OutputOptions): Promise<void> {
   });
 }
 
-/** Returns when the floor has finished, has been held or has been stopped, here or on the dashboard. */
-async function play({ id, name }: FloorRecord, days: string[]): Promise<void> {
+async function playFloor({ id, name }: FloorRecord, days: string[]): Promise<void> {
   const { summary } = await estimateFloor(id);
   if (summary) tell(summary);
-  let interrupted = false;
-  void stopRequested().then(() => {
-    interrupted = true;
+  await play({
+    id,
+    name,
+    pollMs: 100,
+    start: startFloor,
+    async look() {
+      const { clock, status, holdReason } = await floorById(id);
+      const [today, running] = [clock ? dayOf(clock) : "", status === "running"];
+      return { running, done: days.indexOf(today) + 1, total: days.length, note: (running && holdReason) || today };
+    },
+    async end(interrupted) {
+      if (interrupted) accept(await stopFloor(name));
+    },
   });
-  const worker = await startWorker({ idPrefix: id });
-  const progress = progressBar(name);
-  try {
-    accept(await startFloor(name));
-    for (; !interrupted; await sleep(POLL_MS)) {
-      // The worker outlasts a restart of Postgres, and so must this.
-      const floor = await floorById(id).catch(() => undefined);
-      if (!floor) continue;
-      const today = floor.clock ? dayOf(floor.clock) : "";
-      progress.update(
-        days.indexOf(today) + 1,
-        days.length,
-        floor.holdReason && floor.status === "running" ? floor.holdReason : today,
-      );
-      if (floor.status !== "running") return;
-    }
-    accept(await stopFloor(name));
-  } finally {
-    progress.stop();
-    await worker.stop();
-  }
 }
 
 /** An outage must not be read as a trader's patience. */

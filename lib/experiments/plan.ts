@@ -35,13 +35,18 @@ export function roundsIn({ floor }: ExperimentSpec, period: Period): number {
   return roundsOf({ every: floor.every ?? "1d", ...period });
 }
 
-function checkModel(choice: ModelChoice): Result<unknown> {
-  const provider = findProvider(splitModel(choice.model).provider);
-  return provider.ok ? costOf(choice, TYPICAL_JUDGEMENT, new Date()) : provider;
+function choicesOf({ models, judge, floor }: ExperimentSpec): ModelChoice[] {
+  return [...models, judge, floor.riskOfficer].filter((choice) => choice !== undefined);
 }
 
-/** Refuses what would only stop halfway. It gives the settings with the market pinned, so all runs see the same data. */
-export async function checkExperiment(spec: ExperimentSpec): Promise<Result<ExperimentSpec>> {
+/** Whether every provider has its key or address. An estimate needs neither. */
+export function checkProviders(spec: ExperimentSpec): Result<unknown> {
+  const providers = choicesOf(spec).map(({ model }) => findProvider(splitModel(model).provider));
+  return providers.find((provider) => !provider.ok) ?? ok(null);
+}
+
+/** Checks rules, dates and prices. It gives the settings with the market pinned, so all runs see the same data. */
+export async function checkSettings(spec: ExperimentSpec): Promise<Result<ExperimentSpec>> {
   const rules = await checkRulesOf(spec.baselines.map((rule) => ({ rule })));
   if (!rules.ok) return rules;
   let pinned = spec;
@@ -50,11 +55,17 @@ export async function checkExperiment(spec: ExperimentSpec): Promise<Result<Expe
     if (!settings.ok) return settings;
     pinned = { ...spec, floor: { ...spec.floor, market: settings.value.market } };
   }
-  for (const choice of [...spec.models, spec.judge, spec.floor.riskOfficer]) {
-    const usable = choice && checkModel(choice);
-    if (usable && !usable.ok) return usable;
+  for (const choice of choicesOf(spec)) {
+    const priced = costOf(choice, TYPICAL_JUDGEMENT, new Date());
+    if (!priced.ok) return priced;
   }
   return ok(pinned);
+}
+
+/** Refuses what would only stop halfway. */
+export async function checkExperiment(spec: ExperimentSpec): Promise<Result<ExperimentSpec>> {
+  const providers = checkProviders(spec);
+  return providers.ok ? checkSettings(spec) : providers;
 }
 
 function capWarning(cost: bigint, { usdTotal, usdPerDay }: ExperimentSpec["budget"]): string | undefined {

@@ -34,6 +34,16 @@ test("the example says what it would cost, and spends nothing", async () => {
   expect([code, fake.requests.length, await db().experiment.count()]).toEqual([0, 0, 0]);
 });
 
+test("an estimate needs no key, and names the one that a run would need", async () => {
+  const keyless = { env: { ...options().env, DEEPSEEK_API_KEY: "" } };
+  const { code, stdout, stderr } = await runCli(
+    ["experiment", resolve("examples/experiment.yaml"), "--estimate"],
+    keyless,
+  );
+  expect([code, stdout]).toEqual([0, expect.stringContaining("of a $5.00 cap")]);
+  expect(stderr).toContain("It cannot run yet. DeepSeek has no key");
+});
+
 test("floor may be the path of a floor file, whose name, roster and budget are left behind", async () => {
   const floor = "name: x\nmarket: { source: simulated }\nfrom: 2025-03-03\nto: 2025-03-05\ncash: 777\n";
   const roster = "paceSeconds: 9\nbudget: { usdTotal: 1 }\ntraders: [{ name: P, rule: equal-weight }]";
