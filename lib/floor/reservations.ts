@@ -69,7 +69,9 @@ function explainCap(row: CappedRow, now: Date): CapReached {
   const name = `The ${row.daily ? "daily" : "total"} budget of ${dollars(cap)} for ${row.label ?? "all model calls"}`;
   const setting = row.scope === EVERYTHING ? "FLOOR_DAILY_BUDGET_USD" : "the cap";
   if (needed > cap) {
-    const message = `${name} is less than the ${dollars(needed)} that one call may cost; raise ${setting} or lower maxOutputTokens.`;
+    // A desk or an experiment that has begun cannot change its limits.
+    const otherwise = /^(floor|trader):/.test(row.scope) ? " or lower maxOutputTokens" : "";
+    const message = `${name} is less than the ${dollars(needed)} that one call may cost; raise ${setting}${otherwise}.`;
     return { scope: row.scope, message };
   }
   const cause = `${name} is reached (${dollars(spent)} is spent and the next call may cost ${dollars(needed)})`;

@@ -105,7 +105,11 @@ test.each([
     caps: { usdPerDay: 0.1, usdTotal: 0.15 },
     says: "raise the cap to go on",
   },
-  { story: "a daily cap too small for one call", caps: { usdPerDay: 0.05 }, says: "one call may cost" },
+  {
+    story: "a daily cap too small for one call",
+    caps: { usdPerDay: 0.05 },
+    says: "one call may cost; raise the cap or lower maxOutputTokens.",
+  },
 ])("$story promises no lifting, and gives way when raised", async ({ caps, says }) => {
   await cap("floor:a", caps);
   await pay("floor:a");
@@ -113,6 +117,11 @@ test.each([
   expect((await pay("floor:a")).failure).toEqual(failure);
   await cap("floor:a", { usdPerDay: 1 });
   expect((await pay("floor:a")).ok).toBe(true);
+});
+
+test("an experiment's cap that is too small for one call offers only what can be changed", async () => {
+  await cap("experiment:a", { usdTotal: 0.05 });
+  expect((await pay("experiment:a")).failure.message).toMatch(/one call may cost; raise the cap\.$/);
 });
 
 test("everything together is capped at 20 dollars a day unless that is changed", async () => {
