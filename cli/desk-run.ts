@@ -4,9 +4,19 @@ import { db } from "@/lib/db/client";
 import { cancelDeskRun, type DeskRequest, type DeskRunView, findDeskRun } from "@/lib/desks/runs";
 import type { Result } from "@/lib/domain/result";
 import { deliverNotifications } from "@/lib/notify/notify";
-import { accept, stopRequested, tell } from "./command";
+import { accept, CommandRefused, stopRequested, tell } from "./command";
 
 const POLL_MS = 100;
+
+/** The value of --price, for a request's schema to check. */
+export function priceOption(text: string | undefined): { input?: string; output?: string } | undefined {
+  if (text === undefined) return undefined;
+  const [input, output, ...more] = text.split("/");
+  if (input && output && more.length === 0) return { input, output };
+  throw new CommandRefused(
+    "--price is input/output in dollars per million tokens, such as 0.25/2, or 0/0 if it is free.",
+  );
+}
 
 /** A run of the same request that a killed command left behind. */
 async function leftBehind({ desk, title, model, input = {} }: DeskRequest): Promise<string | undefined> {

@@ -51,7 +51,7 @@ command("experiment <file>", "run an experiment file and give its verdicts; run 
 
 command("quant <idea>", "have four agents turn an idea into a tested, backtested rule")
   .option("--model <provider/id>", "one model for the whole team (default: by the keys that are set)")
-  .option("--price <input,output>", "its dollars per million tokens, if it has no list price")
+  .option("--price <input/output>", "dollars per million tokens, for a model with no list price, as in 0/0")
   .option("--budget <dollars>", "the most that the run may spend (default: 1)")
   .option("--dataset <name>", 'the prices to backtest on (default: the longest dataset, or "simulated")')
   .action(lazily(() => import("./commands/quant")));

@@ -7,7 +7,7 @@ import { counted } from "@/lib/domain/spelling";
 import { toPct } from "@/lib/floor/reports/standings";
 import { endBacktestThreads } from "@/lib/floor/rules/backtest-code";
 import { accept, CommandRefused, type OutputOptions, print, withDatabase } from "../command";
-import { runAtDesk } from "../desk-run";
+import { priceOption, runAtDesk } from "../desk-run";
 
 interface Options extends OutputOptions {
   model?: string;
@@ -44,8 +44,7 @@ function describe({ id, run, rule, attempts, market, caveat, periods, results, l
 
 export async function run(idea: string, options: Options): Promise<void> {
   const { model, dataset, budget: budgetUsd } = options;
-  const [input, output] = options.price?.split(",") ?? [];
-  const price = options.price ? { input, output } : undefined;
+  const price = priceOption(options.price);
   const request = accept(parseWith(quantRequestSchema, { idea, model, price, dataset, budgetUsd }));
   await withDatabase(async () => {
     const job = { ...request, desk: "quant", title: request.idea, input: { dataset: request.dataset } };

@@ -2,7 +2,7 @@ import { findReport, reportMarkdown } from "@/lib/desks/research/reports";
 import { openResearch, researchRequest, researchSchema } from "@/lib/desks/research/request";
 import { parseWith } from "@/lib/domain/parse";
 import { accept, CommandRefused, type OutputOptions, print, tell, withDatabase } from "../command";
-import { runAtDesk } from "../desk-run";
+import { priceOption, runAtDesk } from "../desk-run";
 
 interface ResearchOptions extends OutputOptions {
   model?: string;
@@ -13,8 +13,7 @@ interface ResearchOptions extends OutputOptions {
 
 export async function run(question: string, options: ResearchOptions): Promise<void> {
   const { model, floor, budget: budgetUsd } = options;
-  const [input, output] = options.price?.split("/") ?? [];
-  const price = options.price === undefined ? undefined : { input, output };
+  const price = priceOption(options.price);
   const request = researchRequest(accept(parseWith(researchSchema, { question, model, price, floor, budgetUsd })));
   await withDatabase(async () => {
     const { id, status, error, costUsd } = await runAtDesk(request, openResearch);

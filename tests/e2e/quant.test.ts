@@ -90,7 +90,7 @@ test("the tests catch a bug, the second attempt passes, and the rule is tuned an
 
 test("the command reports a rule whose tests fail, and the page shows it as failed", { timeout: 120_000 }, async () => {
   models.script = quantTeam({ developer: () => submit({ code: BUGGY_RULE }) });
-  const { code, stdout, stderr } = await quant("Buy winners.", "--model", "local/m", "--price", "0,0", "--json");
+  const { code, stdout, stderr } = await quant("Buy winners.", "--model", "local/m", "--price", "0/0", "--json");
   const report = JSON.parse(stdout);
   expect({ code, ...report }).toMatchObject({ code: 1, run: { status: "failed", model: "local/m" }, rule: null });
   expect(stderr).toContain("None of the developer's 4 attempts passed");
