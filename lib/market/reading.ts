@@ -3,7 +3,7 @@ import type { Candle, Fundamentals, Indicators, Quote, Tape, TapeEvent } from "@
 import { scale, type Usd } from "@/lib/domain/money";
 import { invariant } from "@/lib/domain/result";
 import { intradayFault, malformed, overnightFault } from "./bad-data";
-import { type Bar, countWhile, splitFactor, type Tick } from "./bars";
+import { countWhile, splitFactor, type Tick } from "./bars";
 import type { MarketClock } from "./market";
 import type { Series } from "./series";
 
@@ -34,11 +34,6 @@ function toUsd(dollars: number): Usd {
   return BigInt(Math.round(dollars * 1e6)) as Usd;
 }
 
-function barOn(bars: Bar[], day: Day): Bar | undefined {
-  const bar = bars[countWhile(bars, (other) => other.day < day)];
-  return bar?.day === day ? bar : undefined;
-}
-
 /** One symbol as it is known at one moment. Every cut-off in time for prices and filings is made here. */
 export class Reading {
   /** Absent until the symbol has traded. */
@@ -55,7 +50,7 @@ export class Reading {
     private readonly historyFrom: Day = "",
   ) {
     const { session, closed, now, replay } = moment;
-    this.closedCount = countWhile(series.closes, (bar) => (closed ? bar.day <= session.day : bar.day < session.day));
+    this.closedCount = closed ? series.closes.countThrough(session.day) : series.closes.countBefore(session.day);
     this.last = this.lastPrint();
     // A vendor's record is complete only up to its last believed price, unless the day was over when it was fetched.
     const { fetchedOn, closes } = series;
@@ -68,8 +63,8 @@ export class Reading {
   private lastPrint(): Print | undefined {
     const { opens, closes } = this.series;
     const { session, replay } = this.moment;
-    const closed = closes[this.closedCount - 1];
-    const opened = opens[countWhile(opens, (bar) => bar.day <= session.day) - 1];
+    const closed = closes.row(this.closedCount - 1);
+    const opened = opens.row(opens.countThrough(session.day) - 1);
     const isOpenLater = opened && (!closed || opened.day > closed.day);
     const bar = isOpenLater ? opened : closed;
     if (!bar) return undefined;
@@ -89,10 +84,10 @@ export class Reading {
     if (this.moment.replay) return [];
     const { opens, closes, splits, heldBack, fetchedOn } = this.series;
     const { now } = this.moment;
-    const opened = barOn(opens, day);
+    const opened = opens.on(day);
     const fault = heldBack.findLast((held) => held.day === day)?.fault;
     if (!opened && (fault === "unreported_split" || fault === "impossible_jump")) return [];
-    const before = closes[countWhile(closes, (bar) => bar.day < day) - 1];
+    const before = closes.row(closes.countBefore(day) - 1);
     const believed = this.series.ticksOn(day).filter(({ price, low, high }) => {
       if (malformed({ open: price, close: price, low, high })) return false;
       if (intradayFault({ open: opened?.open ?? price, high, low, close: price })) return false;
@@ -123,7 +118,7 @@ export class Reading {
 
   tape(since: Date, actionsOnly = false): Tape {
     const { opens, splits, dividends } = this.series;
-    const listed = sessionOn(opens[0]?.day ?? this.actionsDay).open;
+    const listed = sessionOn(opens.days[0] ?? this.actionsDay).open;
     const from = dayOf(new Date(Math.max(since.getTime(), listed.getTime())));
     const within = <Action extends { day: Day }>(actions: Action[]): Action[] =>
       actions.slice(
@@ -145,7 +140,7 @@ export class Reading {
   /** A day's prints, with the range between each two: a new low or high for the day was made since the print before. */
   private trades(day: Day): TapeEvent[] {
     const { open, close } = sessionOn(day);
-    const [opened, closed] = [barOn(this.series.opens, day), barOn(this.series.closes, day)];
+    const [opened, closed] = [this.series.opens.on(day), this.series.closes.on(day)];
     const seen = this.ticks(day).filter(({ at }) => !(closed && at >= close) && !(opened && at <= open));
     if (closed) seen.push({ at: close, price: closed.close, low: closed.low, high: closed.high });
 
@@ -166,7 +161,7 @@ export class Reading {
   history(days: number): Candle[] {
     const { candles, skipped } = this.series.adjustedTo(this.actionsDay, this.historyFrom);
     const end = this.closedCount - skipped;
-    return candles.slice(Math.max(0, end - Math.floor(days)), end);
+    return candles(Math.max(0, end - Math.floor(days)), end);
   }
 
   indicators(): Indicators {
@@ -180,7 +175,7 @@ export class Reading {
   fundamentals(): Fundamentals | undefined {
     const { today, yearAgo } = this.moment;
     const { closes, adjusted, current } = this.series;
-    const [price, listed] = [this.price(), closes[0]?.day];
+    const [price, listed] = [this.price(), closes.days[0]];
     if (!price || !listed) return undefined;
     const trailing = this.series.trailing(today, this.actionsDay);
     const { filed, eps } = trailing;

@@ -2,7 +2,8 @@ import { LRUCache } from "lru-cache";
 import type { Day } from "@/lib/domain/calendar";
 import type { Candle, Fundamentals, Indicators, Listing } from "@/lib/domain/market-data";
 import { barJudge, FAULT_TEXT, type HeldBack } from "./bad-data";
-import { type Bar, countWhile, type Dividend, type PriceRecord, type Split, splitFactor, type Tick } from "./bars";
+import { BarTable } from "./bar-table";
+import { type Bar, countWhile, type Dividend, type PriceRecord, type Split, type Tick } from "./bars";
 import { type Filing, trailingFigures } from "./fundamentals";
 import { indicatorReader } from "./indicators";
 
@@ -27,16 +28,33 @@ const COPIES_KEPT = 8;
 interface Adjusted {
   /** How many of `closes` come before the first candle. */
   skipped: number;
-  candles: Candle[];
+  candles: (start: number, end: number) => Candle[];
   indicators: (end: number) => Indicators;
+}
+
+/** Makes candles of only the stretch that is asked for, and once, since a backtest asks for nearly the same every day. */
+function candleReader(table: BarTable): Adjusted["candles"] {
+  const make = (start: number, end: number): Candle[] =>
+    table
+      .rows(start, end)
+      .map(({ day, open, high, low, close, volume }) => Object.freeze({ date: day, open, high, low, close, volume }));
+  let made: Candle[] = [];
+  let first = 0;
+  return (start, end) => {
+    if (end <= start) return [];
+    if (made.length === 0) first = start;
+    if (start < first) [made, first] = [make(start, first).concat(made), start];
+    if (end > first + made.length) for (const candle of make(first + made.length, end)) made.push(candle);
+    return made.slice(start - first, end - first);
+  };
 }
 
 /** All that a source holds on one symbol, the future included, with bad bars set aside. Only `Reading` looks inside. */
 export class Series {
   readonly listing: Listing;
   /** Bars whose open is believed, and bars whose close is. */
-  readonly opens: Bar[] = [];
-  readonly closes: Bar[] = [];
+  readonly opens: BarTable;
+  readonly closes: BarTable;
   readonly heldBack: HeldBack[] = [];
   readonly splits: Split[];
   readonly dividends: Dividend[];
@@ -61,33 +79,27 @@ export class Series {
     this.ticksOn = input.ticksOn ?? (() => []);
 
     const judge = barJudge(this.splits);
+    const [opens, closes]: [Bar[], Bar[]] = [[], []];
     for (const bar of input.bars) {
       const { isOpenBelieved, kept, fault } = judge(bar);
-      if (isOpenBelieved) this.opens.push(bar);
+      if (isOpenBelieved) opens.push(bar);
       if (fault) this.heldBack.push({ symbol: this.listing.symbol, day: bar.day, fault, reason: FAULT_TEXT[fault] });
-      if (kept && !input.unfinished?.has(bar.day)) this.closes.push(kept);
+      if (kept && !input.unfinished?.has(bar.day)) closes.push(kept);
     }
+    this.closes = BarTable.of(closes);
+    const isAllSound = this.heldBack.length === 0 && opens.length === closes.length;
+    this.opens = isAllSound ? this.closes : BarTable.of(opens);
   }
 
   /** `closes` since `from`, in the shares of `day`. Readers between the same two splits share one copy. */
   adjustedTo(day: Day, from: Day): Adjusted {
     const splitCount = countWhile(this.splits, (split) => split.day <= day);
-    const skipped = countWhile(this.closes, (bar) => bar.day < from);
+    const skipped = this.closes.countBefore(from);
     const key = skipped * (this.splits.length + 1) + splitCount;
     let adjusted = this.copies.get(key);
     if (!adjusted) {
-      const candles = this.closes.slice(skipped).map((bar) => {
-        const factor = splitFactor(this.splits, bar.day, day);
-        return Object.freeze({
-          date: bar.day,
-          open: bar.open / factor,
-          high: bar.high / factor,
-          low: bar.low / factor,
-          close: bar.close / factor,
-          volume: bar.volume * factor,
-        });
-      });
-      adjusted = { skipped, candles, indicators: indicatorReader(candles) };
+      const table = this.closes.restated(skipped, this.splits, day);
+      adjusted = { skipped, candles: candleReader(table), indicators: indicatorReader(table.columns) };
       this.copies.set(key, adjusted);
     }
     return adjusted;

@@ -51,7 +51,11 @@ export function makeUp(given: unknown): MadeUp {
     const price = view.prices[symbol] ?? series.at(-1) ?? 100;
     view.candles[symbol] = candles;
     view.prices[symbol] = price;
-    view.indicators[symbol] = { ...indicatorReader(candles)(candles.length), ...view.indicators[symbol] };
+    const close = new Float64Array(series);
+    view.indicators[symbol] = {
+      ...indicatorReader({ high: close, low: close, close })(close.length),
+      ...view.indicators[symbol],
+    };
     const weight = holdings[symbol];
     if (!weight) continue;
     portfolio.holdings[symbol] = { weight, quantity: (weight * VALUE) / price };

@@ -51,7 +51,7 @@ function item(symbol: string, after: Date, title: string, summary: string): News
 }
 
 /** Each item is published after the move that it explains, and is written from nothing later. */
-export function simulateNews(seed: number, symbol: string, { bars, filings }: Story): NewsItem[] {
+export function simulateNews(seed: number, symbol: string, { bars, filings }: Omit<Story, "dividends">): NewsItem[] {
   const dice = diceFor(`${seed} ${symbol} news`);
   const { name, kind, sector = "" } = listingOf(symbol);
   const reasons = SECTOR_REASONS[sector] ?? (kind === "etf" ? MARKET_REASONS : COMPANY_REASONS);

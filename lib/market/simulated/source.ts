@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Day } from "@/lib/domain/calendar";
 import { ok } from "@/lib/domain/result";
-import { countWhile } from "../bars";
 import { listingOf } from "../catalogue";
 import { NewsIndex } from "../news";
 import { Series } from "../series";
@@ -25,12 +24,13 @@ function createWorld(seed: number, to: Day): World {
   const securities = new Map(
     PROFILES.map((profile) => {
       const { symbol } = profile;
-      const story = simulateSecurity(seed, profile, climate);
       const ticksOn: Series["ticksOn"] = (day) => {
-        const bar = story.bars[countWhile(story.bars, (other) => other.day < day)];
-        return bar?.day === day ? simulateTicks(seed, symbol, bar) : [];
+        const bar = series.opens.on(day);
+        return bar ? simulateTicks(seed, symbol, bar) : [];
       };
-      return [symbol, { story, series: new Series({ ...story, splits: [], listing: listingOf(symbol), ticksOn }) }];
+      const story = simulateSecurity(seed, profile, climate);
+      const series: Series = new Series({ ...story, splits: [], listing: listingOf(symbol), ticksOn });
+      return [symbol, series];
     }),
   );
   let news: NewsIndex | undefined;
@@ -38,11 +38,15 @@ function createWorld(seed: number, to: Day): World {
     abilities: async () => ({ news: true, fundamentals: true }),
     symbols: async () => [...securities.keys()],
     async series(symbol) {
-      const security = securities.get(symbol);
-      return security ? ok(security.series) : unknownSymbol(symbol);
+      const series = securities.get(symbol);
+      return series ? ok(series) : unknownSymbol(symbol);
     },
     async news() {
-      news ??= new NewsIndex([...securities].flatMap(([symbol, { story }]) => simulateNews(seed, symbol, story)));
+      news ??= new NewsIndex(
+        [...securities].flatMap(([symbol, { opens, filings }]) =>
+          simulateNews(seed, symbol, { bars: opens.rows(), filings }),
+        ),
+      );
       return ok(news);
     },
   };

@@ -107,7 +107,7 @@ async function refresh(
   const { name, kind } = fetched.value.listing ?? {};
   const listing = { name: name && plainLine(name, 100), kind, ...listingOf(symbol) };
   const before = stale && (await remembered(subject, stale)).series;
-  await savePrices(subject, fetched.value, before?.closes ?? [], now);
+  await savePrices(subject, fetched.value, before?.closes.days ?? [], now);
   let after = (await load(subject, listing, now)).series;
   if (before && contradictsNewSplit(before, after)) {
     // The history was first read when the vendor had rewritten it for this split but had not listed the split.
@@ -115,7 +115,7 @@ async function refresh(
     if (whole.ok) await savePrices(subject, whole.value, [], now);
     after = (await load(subject, listing, now)).series;
   }
-  return ok({ version: randomUUID(), from, to: after.closes.at(-1)?.day, listing, heldBack: after.heldBack });
+  return ok({ version: randomUUID(), from, to: after.closes.days.at(-1), listing, heldBack: after.heldBack });
 }
 
 async function recordOf(subject: Subject, answer: Answer<Coverage>): Promise<VendorResult<StoredRecord>> {

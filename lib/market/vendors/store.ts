@@ -56,7 +56,12 @@ function tickOf({ latest }: VendorPrices, bars: Map<Day, Bar>, now: Date): Tick 
 }
 
 /** The `settled` bars stand as they were stored, whatever the vendor now says of those days. */
-export async function savePrices(where: Subject, fetched: VendorPrices, settled: Bar[], now: Date): Promise<void> {
+export async function savePrices(
+  where: Subject,
+  fetched: VendorPrices,
+  settled: readonly Day[],
+  now: Date,
+): Promise<void> {
   const today = dayOf(now);
   const hasBegun = ({ day }: { day: Day }): boolean => day <= today;
   // Yahoo may send today twice, with the live row last.
@@ -64,7 +69,7 @@ export async function savePrices(where: Subject, fetched: VendorPrices, settled:
     fetched.bars.filter((bar) => hasBegun(bar) && isTradingDay(bar.day)).map((bar) => [bar.day, bar]),
   );
   const tick = tickOf(fetched, bars, now);
-  for (const { day } of settled) bars.delete(day);
+  for (const day of settled) bars.delete(day);
   const isFinished = (day: Day): boolean => {
     const close = sessionOn(day).close.getTime();
     return now.getTime() >= close + SETTLING_MS || (tick?.at.getTime() ?? 0) >= close;

@@ -1,0 +1,75 @@
+import type { Day } from "@/lib/domain/calendar";
+import { type Bar, countWhile, type Split, splitFactor } from "./bars";
+
+type Columns = Record<Exclude<keyof Bar, "day">, Float64Array>;
+
+/** Bars, oldest first, in columns: as objects they take three times the memory, all of it on the collected heap. */
+export class BarTable {
+  private constructor(
+    readonly days: readonly Day[],
+    readonly columns: Columns,
+  ) {}
+
+  static of(bars: readonly Bar[]): BarTable {
+    const column = (name: keyof Columns): Float64Array => new Float64Array(bars.map((bar) => bar[name]));
+    const [open, high, low, close, volume] = [
+      column("open"),
+      column("high"),
+      column("low"),
+      column("close"),
+      column("volume"),
+    ];
+    return new BarTable(
+      bars.map(({ day }) => day),
+      { open, high, low, close, volume },
+    );
+  }
+
+  get length(): number {
+    return this.days.length;
+  }
+
+  /** Nothing for an index outside the table, a negative one included. */
+  row(index: number): Bar | undefined {
+    const day = this.days[index];
+    if (day === undefined) return undefined;
+    const { open, high, low, close, volume } = this.columns;
+    return {
+      day,
+      open: open[index],
+      high: high[index],
+      low: low[index],
+      close: close[index],
+      volume: volume[index],
+    } as Bar;
+  }
+
+  rows(start = 0, end = this.length): Bar[] {
+    return Array.from({ length: end - start }, (_, offset) => this.row(start + offset) as Bar);
+  }
+
+  countBefore(day: Day): number {
+    return countWhile(this.days, (other) => other < day);
+  }
+
+  countThrough(day: Day): number {
+    return countWhile(this.days, (other) => other <= day);
+  }
+
+  on(day: Day): Bar | undefined {
+    const index = this.countBefore(day);
+    return this.days[index] === day ? this.row(index) : undefined;
+  }
+
+  /** The bars from `start` on, in the shares of `day`. */
+  restated(start: number, splits: Split[], day: Day): BarTable {
+    if (start === 0 && !splits.some((split) => split.day <= day)) return this;
+    return BarTable.of(
+      this.rows(start).map(({ open, high, low, close, volume, ...bar }) => {
+        const factor = splitFactor(splits, bar.day, day);
+        const prices = { open: open / factor, high: high / factor, low: low / factor, close: close / factor };
+        return { day: bar.day, ...prices, volume: volume * factor };
+      }),
+    );
+  }
+}
