@@ -34,6 +34,7 @@ command("import [paths...]", "make a dataset of price files or a folder, or down
   .option("--columns <pairs>", "columns with unknown names, as in date=Day,close=Last")
   .option("--date-order <dmy|mdy>", "for dates that read both ways")
   .option("--decimal <point|comma>", "for numbers that read both ways")
+  .option("--currency <usd>", "for prices that look foreign but are in US dollars")
   .option("--download <yahoo|massive>", "download instead, with --symbols, --from and --to")
   .option("--symbols <tickers>", "what to download, as in AAPL,MSFT")
   .option("--from <date>", "the first day to download")

@@ -15,6 +15,7 @@ const CHOICES = {
   prices: { label: "Prices are", options: { raw: "As traded", adjusted: "Adjusted for splits" } },
   dateOrder: { label: "Dates are", options: { dmy: "Day first (31/12)", mdy: "Month first (12/31)" } },
   decimal: { label: "Decimal mark", options: { point: "Point (1,234.5)", comma: "Comma (1.234,5)" } },
+  currency: { label: "Currency", options: { usd: "These are US dollars" } },
 };
 
 export function queryOf(answers: Answers): URLSearchParams {

@@ -16,7 +16,7 @@ import { ImportSummary } from "./import-summary";
 import { type Answers, ColumnMapper, FileTop, Questions, queryOf } from "./questions";
 
 const TYPING_PAUSE_MS = 300;
-const QUESTIONS = ["symbol", "prices", "dateOrder", "decimal", "columns"];
+const QUESTIONS = ["symbol", "prices", "dateOrder", "decimal", "currency", "columns"];
 
 interface Checked extends Preview {
   /** The answers that it was made with. */

@@ -4,7 +4,7 @@ import { parseSymbol } from "@/lib/domain/symbol";
 import { dateOrderOf, marketDayOf, readDate, type WrittenDate } from "@/lib/domain/written-date";
 import { decimalMarkOf, readNumber } from "@/lib/domain/written-number";
 import type { Split } from "../bars";
-import { namesForeignCurrency, refuseCurrency } from "./layout";
+import { namesForeignCurrency, refuseCurrency } from "./currency";
 import type { Notation } from "./notation";
 import { ImportProblem, type ImportRefusal } from "./problem";
 import type { Table } from "./table";

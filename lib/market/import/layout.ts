@@ -1,5 +1,6 @@
 import { bareName, listed, quoted } from "@/lib/domain/spelling";
 import { type ColumnMap, type Columns, type Field, fieldNamed, findColumns } from "./columns";
+import { namesDollars, namesForeignCurrency, refuseCurrency } from "./currency";
 import type { PriceBasis } from "./options";
 import { ImportProblem } from "./problem";
 import { knownNames, looksLikeData, type Row, type Table } from "./table";
@@ -29,18 +30,8 @@ export interface Layout extends Header {
   basis?: PriceBasis;
   /** The vendor has taken dividends out of earlier prices, so paying them would count them twice. */
   dividendsInPrices: boolean;
-}
-
-const FOREIGN_CURRENCY =
-  /[€£¥₹]|(?:^|[([]|\bin |[Cc]urrency\W+|(?:pen|lose|rice) )(?:EUR|GB[PXp]|JPY|CHF|CAD|AUD|INR|CNY|HKD)(?:$|[)\]])/;
-
-export function refuseCurrency(place: string, written: string): never {
-  const remedy = "floors trade in US dollars only, so use the US listing or convert the prices";
-  throw new ImportProblem("invalid_file", `${place}: ${quoted(written)} shows another currency; ${remedy}.`);
-}
-
-export function namesForeignCurrency(text: string): boolean {
-  return FOREIGN_CURRENCY.test(text);
+  /** Its header or title says so. */
+  inDollars: boolean;
 }
 
 export function findHeader({ head, delimiter }: Table): Header {
@@ -127,8 +118,9 @@ export function findLayout(table: Table, map: ColumnMap): Layout {
   }
   if (kind === "news" && "date" in first) first.published_at ??= first.date;
   for (const { columns } of series) requireColumns(table.file, header.names, kind, columns);
-  const foreign = table.head.slice(0, header.start).flat().find(namesForeignCurrency);
+  const heading = table.head.slice(0, header.start).flat();
+  const foreign = heading.find(namesForeignCurrency);
   if (foreign) refuseCurrency(table.file, foreign);
   const habits = kind === "bars" ? vendorHabits(header, first) : { dividendsInPrices: false };
-  return { ...header, kind, series, ...habits };
+  return { ...header, kind, series, ...habits, inDollars: heading.some(namesDollars) };
 }

@@ -28,11 +28,9 @@ export function refuseShiftedDates({ closedByWeekday }: Staging, bars: number): 
 
 /** What the user should know about an import, one sentence each. */
 export function notesOn(staging: Staging, heldBack: HeldBackSummary, dividends: number): string[] {
-  const holidays = staging.closedByWeekday.slice(1, 6).reduce((sum, count) => sum + count);
   const inPrices = staging.dividendsInPrices.size;
   return [
     ...[...staging.remarks].map(([remark, { count, first }]) => `${REMARKS[remark](count)} (first: ${first}).`),
-    holidays > 2 && "Prices on US holidays suggest a foreign listing: they are taken as US dollars, not converted.",
     heldBack.first.some(({ fault }) => fault === "unreported_split") &&
       "If a held-back jump is a split, list it in splits.csv and import with --prices raw, or holders will bear it.",
     inPrices > 0 && `The prices of ${counted(inPrices, "symbol")} are adjusted for dividends, so none is paid on top.`,

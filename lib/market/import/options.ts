@@ -28,6 +28,7 @@ export const importSchema = z.strictObject({
   symbolFromName: switchField.optional(),
   dateOrder: choiceField(DATE_ORDERS).optional(),
   decimal: choiceField(DECIMAL_MARKS).optional(),
+  currency: choiceField(["usd"]).optional(),
   columns: z.string().max(2000).optional(),
 });
 

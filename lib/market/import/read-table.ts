@@ -5,7 +5,8 @@ import { instantOf } from "@/lib/domain/written-date";
 import { decimalMarkOf, readNumber } from "@/lib/domain/written-number";
 import { Cells, type DateCell } from "./cells";
 import type { Columns, Field } from "./columns";
-import { type Layout, namesForeignCurrency, REQUIRED, refuseCurrency } from "./layout";
+import { doubtEuropeanExport, namesForeignCurrency, refuseCurrency } from "./currency";
+import { type Layout, REQUIRED } from "./layout";
 import { findNotation } from "./notation";
 import type { ImportOptions } from "./options";
 import { ImportProblem } from "./problem";
@@ -36,6 +37,8 @@ class TableReader {
     private readonly cells: Cells,
     private readonly staging: Staging,
     private readonly fileSymbol: string,
+    /** As the user or the file has said. */
+    public inDollars: boolean,
   ) {
     this.width = layout.names.length;
     this.lastUsed = Math.max(...layout.series.flatMap(({ columns }) => Object.values(columns)));
@@ -63,6 +66,7 @@ class TableReader {
       const symbol = cells.symbol(above ?? cell("symbol") ?? this.fileSymbol);
       const currency = cell("currency")?.trim();
       if (currency && !/^(?:usd|us\$|\$)$/i.test(currency)) refuseCurrency(cells.place, currency);
+      if (currency) this.inDollars = true;
       if (layout.kind === "filings") this.filing(symbol, date, cell);
       if (layout.kind === "bars") this.bar(symbol, date, row, columns);
       if (layout.kind !== "filings") this.actions(symbol, date, row, columns);
@@ -105,6 +109,8 @@ class TableReader {
     if (layout.dividendsInPrices) staging.dividendsInPrices.add(symbol);
     if (trades) staging.bar(symbol, { day, open, high, low, close, volume: volume ?? 0 }, cells.index);
     else staging.closedDay(day, cells.place);
+    // A row that only pads the calendar has no range, or no volume.
+    if (!trades && !this.inDollars && high > low && volume !== 0) staging.tradedWhileClosed(symbol, day);
   }
 
   private actions(symbol: string, date: DateCell, row: Row, columns: Columns): void {
@@ -155,7 +161,7 @@ export async function readTable(table: Table, layout: Layout, options: ImportOpt
   const named = layout.series.every(({ symbol, columns }) => symbol ?? "symbol" in columns);
   const fileSymbol = named ? "" : layout.kind === "news" ? (options.symbol ?? "") : givenSymbol(table.file, options);
   const cells = new Cells(table, await findNotation(table, layout, options));
-  const reader = new TableReader(layout, cells, staging, fileSymbol);
+  const reader = new TableReader(layout, cells, staging, fileSymbol, layout.inDollars || options.currency === "usd");
   staging.startSource(table.place);
   for await (const rows of table.batches()) {
     for (const row of rows) {
@@ -164,4 +170,5 @@ export async function readTable(table: Table, layout: Layout, options: ImportOpt
     }
     await staging.flushIfFull();
   }
+  if (!reader.inDollars) doubtEuropeanExport(table.file, layout.names[layout.series[0]?.columns.close ?? -1] ?? "");
 }

@@ -62,6 +62,7 @@ function refuseImpossibleDividends(symbol: string, bars: Bar[], dividends: Divid
 /** What the bars say about themselves, gathered one symbol at a time. */
 export class Review {
   readonly symbols: string[] = [];
+  readonly barCounts = new Map<string, number>();
   firstBars: Bar[] = [];
   bars = 0;
   from = "9999";
@@ -84,6 +85,7 @@ export class Review {
     refuseImpossibleDividends(symbol, bars, dividends);
     if (this.bars === 0) this.firstBars = bars.slice(0, SHOWN_BARS);
     this.bars += bars.length;
+    this.barCounts.set(symbol, bars.length);
     for (const { day } of [...bars.slice(0, 1), ...bars.slice(-1)]) {
       if (day < this.from) this.from = day;
       if (day > this.to) this.to = day;

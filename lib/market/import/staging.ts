@@ -4,6 +4,7 @@ import type { NewsItem } from "@/lib/domain/market-data";
 import { counted } from "@/lib/domain/spelling";
 import type { Bar, Dividend, Split } from "../bars";
 import { Copier, copyValue } from "./copy";
+import type { HolidayTrading } from "./currency";
 import type { Remark } from "./notes";
 import { LIMITS } from "./options";
 import { ImportProblem } from "./problem";
@@ -43,6 +44,8 @@ export class Staging {
   readonly remarks = new Map<Remark, { count: number; first: string }>();
   /** Rows on closed days, by weekday from Sunday. */
   readonly closedByWeekday = [0, 0, 0, 0, 0, 0, 0];
+  /** Of the symbols whose currency nobody has named. */
+  readonly holidayTrading = new Map<string, HolidayTrading>();
   private readonly sources: ((index: number) => string)[] = [];
   private readonly waiting = new Map<string, Group>();
   private readonly copier: Copier;
@@ -74,6 +77,12 @@ export class Staging {
     const weekday = new Date(day).getUTCDay();
     this.closedByWeekday[weekday] = (this.closedByWeekday[weekday] ?? 0) + 1;
     this.remark("closedDays", place);
+  }
+
+  tradedWhileClosed(symbol: string, day: Day): void {
+    if (new Date(day).getUTCDay() % 6 === 0) return;
+    const { days = 0, first = day } = this.holidayTrading.get(symbol) ?? {};
+    this.holidayTrading.set(symbol, { days: days + 1, first: day < first ? day : first });
   }
 
   bar(symbol: string, { day, open, high, low, close, volume }: Bar, index: number): void {

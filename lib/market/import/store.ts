@@ -4,6 +4,7 @@ import { pool } from "@/lib/db/client";
 import type { Day } from "@/lib/domain/calendar";
 import type { Bar, PriceRecord } from "../bars";
 import { Copier } from "./copy";
+import { doubtForeignListing } from "./currency";
 import { notesOn, refuseShiftedDates } from "./notes";
 import type { PriceBasis } from "./options";
 import { type HeldBackSummary, Review } from "./review";
@@ -123,6 +124,7 @@ async function build(client: PoolClient, plan: DatasetPlan): Promise<ImportRepor
 
   refuseShiftedDates(staging, review.bars);
   review.refuseIfEmpty();
+  for (const [symbol, bars] of review.barCounts) doubtForeignListing(symbol, bars, staging.holidayTrading.get(symbol));
   const prices = review.basis(plan.prices, usual);
   const heldBack = review.heldBack[prices];
   const digest = hash.update(prices).digest("hex");

@@ -173,7 +173,6 @@ describe.skipIf(!hasSharedData)("real files", () => {
   test.each([
     ["alphavantage-AAPL.json", undefined, 100, "2025-10-22", 258.45],
     ["alphavantage-IBM.csv", "raw", 100, "2024-11-29", 227.41],
-    ["ariva-SAP.csv", "raw", 289, "2021-05-14", 114.04],
     ["investing-NVDA.csv", undefined, 1508, "2025-12-31", 186.5],
     ["nasdaq-NFLX.csv", undefined, 1255, "2026-01-12", 89.41],
     ["stooq-MSFT.csv", "adjusted", 500, "2026-01-06", 476.645],
@@ -186,6 +185,19 @@ describe.skipIf(!hasSharedData)("real files", () => {
     const result = await importDataset({ name, paths: [sharedData(`exports/${name}`)], symbol, prices });
     expect(result).toMatchObject({ value: { bars: count, heldBack: { count: 0 } } });
     expect((await stored(name)).bars.at(-1)).toMatchObject({ symbol, day, close: BigInt(Math.round(close * 1e6)) });
+  });
+
+  test("ariva-SAP.csv, which is in euros, is read only if it is said to be in dollars", async () => {
+    const request = {
+      name: "sap",
+      paths: [sharedData("exports/ariva-SAP.csv")],
+      symbol: "SAP",
+      prices: "raw" as const,
+    };
+    expect(await importDataset(request)).toMatchObject({ refusal: { code: "currency" } });
+    await importDataset({ ...request, currency: "usd" });
+    const { bars } = await stored("sap");
+    expect([bars.length, bars.at(-1)]).toMatchObject([289, { day: "2021-05-14", close: 114_040_000n }]);
   });
 });
 

@@ -34,7 +34,8 @@ test.each(
     "big-endian UTF-16": utf16(CLEAN).swap16(),
     "a Windows-1252 title": Buffer.from(`Kurse für Acme\n${CLEAN}`, "latin1"),
     "semicolons and decimal commas": `sep=;\n${CLEAN.replaceAll(",", ";").replaceAll(".", ",")}`,
-    "German names, where Volumen is money": `Datum;Erster;Hoch;Tief;Schlusskurs;Volumen;Stuecke
+    "German names, where Volumen is money": `Kurse in USD
+      Datum;Erster;Hoch;Tief;Schlusskurs;Volumen;Stuecke
       12.03.2024;1.010,50;1.020,00;1.001,25;1.015,125;7;1.200.000
       13.03.2024;1.015;1.030,75;1.012;1.028;7;950.000`,
     "dollars, thousands and suffixes": `"Date","Price","Open","High","Low","Vol."
@@ -109,6 +110,29 @@ test("asks for the decimal mark only when no number tells", async () => {
   expect((await imported(files, { ...acme, decimal: "comma" })).firstBars[0]?.open).toBe(1010);
   expect((await imported(files, { ...acme, decimal: "point" })).firstBars[0]?.open).toBe(1.01);
 });
+
+const overHoliday = (row: string) => `${dated("2024-07-03", "2024-07-05")}2024-07-04,${row}\n`;
+
+test.each([
+  [CLEAN.replace("Close", "Clôture"), /^a.csv names no currency and calls the close "Clôture".* --currency usd/],
+  [overHoliday("1015,1020,1010,1016,500"), /^ACME trades on 1 US holiday \(first: 2024-07-04\).* --currency usd/],
+])("asks whether prices that look foreign are dollars (%#)", async (content, message) => {
+  expect(await refused({ "a.csv": content }, acme)).toMatchObject({
+    code: "currency",
+    message: expect.stringMatching(message),
+  });
+  const withColumn = content.replace(/.+/g, (line, at) => `${line},${at ? "USD" : "Currency"}`);
+  expect((await imported({ "a.csv": content }, { ...acme, currency: "usd" })).bars).toBe(2);
+  for (const said of [`Prices in USD\n${content}`, withColumn])
+    expect((await imported({ "a.csv": said }, acme)).bars).toBe(2);
+});
+
+test.each(["1015,1015,1015,1015,", "1010.5,1020,1001.25,1015.125,0", ",,,,"])(
+  "a holiday padded with %s raises no doubt",
+  async (row) => {
+    expect(await imported({ "a.csv": overHoliday(row) }, acme)).toMatchObject({ bars: 2, nonTradingRows: 1 });
+  },
+);
 
 test.each([
   [CLEAN.replace("1010.5", "about 1010"), /row 2: the open "about 1010" is not a number/],
