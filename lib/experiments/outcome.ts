@@ -4,6 +4,7 @@ import { db } from "@/lib/db/client";
 import { metricsOf } from "@/lib/domain/metrics";
 import { invariant } from "@/lib/domain/result";
 import { counted } from "@/lib/domain/spelling";
+import { roundsOf } from "@/lib/floor/estimate";
 import { provenanceOf } from "@/lib/floor/export/provenance";
 import type { FloorRecord } from "@/lib/floor/floors";
 import { summarise } from "@/lib/floor/reports/report";
@@ -49,8 +50,10 @@ async function wasEdited({ account }: Standing): Promise<boolean> {
 async function markOf(floor: FloorRecord, standing: Standing): Promise<string | null> {
   const { completed, failed, interrupted } = standing.report.cycles;
   if (floor.holdReason) return "Its replay was cancelled";
-  if (failed + interrupted > 0) return `${failed + interrupted} of ${counted(floor.rounds, "cycle")} failed`;
-  if (completed < floor.rounds) return `It missed ${counted(floor.rounds - completed, "round")}`;
+  // The floor's own count includes a day that another trader took again after an upgrade.
+  const rounds = roundsOf(floor.settings);
+  if (failed + interrupted > 0) return `${failed + interrupted} of ${counted(rounds, "cycle")} failed`;
+  if (completed < rounds) return `It missed ${counted(rounds - completed, "round")}`;
   return (await wasEdited(standing)) ? "It was changed while it ran" : null;
 }
 

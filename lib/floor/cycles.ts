@@ -127,12 +127,14 @@ export function interruptCycles(tx: Tx, where: Prisma.CycleWhereInput, error: st
   return finish(tx, { ...where, status: { in: ["running", "paused"] } }, { status: "interrupted", error });
 }
 
-/** Interrupts a running cycle. A replay must skip nobody's day, so there the trader gets a new one at that moment. */
+/** Interrupts a running cycle. In a replay, a trader that has ordered nothing in it gets a new one at that moment. */
 export async function beginCycleAgain(cycleId: string, error: string): Promise<void> {
   const { floorId, traderId, round, at } = await db().cycle.findUniqueOrThrow({ where: { id: cycleId } });
   await db().$transaction(async (tx) => {
     const floor = await lockFloor(tx, floorId);
     const ended = await finish(tx, { id: cycleId, status: "running" }, { status: "interrupted", error });
-    if (ended === 1 && isReplay(floor)) await openCycles(tx, floor, { at, round: round + 1, traderId });
+    if (ended === 0 || !isReplay(floor)) return;
+    const orders = await tx.order.count({ where: { cycleId, status: { not: "refused" } } });
+    if (orders === 0) await openCycles(tx, floor, { at, round: round + 1, traderId });
   });
 }

@@ -4,8 +4,11 @@ import { defineWorkflow } from "@/agents/runtime/workflow";
 import { recover } from "@/agents/worker/recovery";
 import { startWorker } from "@/agents/worker/worker";
 import { db, pool } from "@/lib/db/client";
+import { outcomeOf } from "@/lib/experiments/outcome";
 import { runNow, startFloor, stopFloor } from "@/lib/floor/control";
+import { floorById } from "@/lib/floor/floors";
 import { WORKER_LOCK, workerStatus } from "@/lib/floor/workers";
+import { inTurn } from "../../fakes/models";
 import { useDatabase } from "../../support/database";
 import {
   aFloor,
@@ -53,25 +56,25 @@ test("a queued workflow moves to the next worker, and repeats no recorded step",
   expect(taken).toEqual(["first", "second", "second"]);
 });
 
-test("a cycle begun by another version is closed as interrupted, and a replay takes that day again", async () => {
-  fake.script = () => ({ hang: true });
+test("a cycle begun by another version is interrupted, and its day is taken again only if it ordered nothing", async () => {
+  fake.script = (asked) => (nameIn(asked) === "Bob" && asked.step === 0 ? buy("JPM", { quantity: 1 }) : { hang: true });
   const old = await startWorker();
   const floor = await aFloor({ to: "2025-03-04", traders: [modelTrader("Ann"), modelTrader("Bob")] });
   await startFloor(floor.name);
-  await eventually(() => fake.requests.length).toBe(2);
+  await eventually(() => fake.requests.length).toBe(3);
   await stopFloor(floor.name);
   await old.stop();
   await pool().query("UPDATE dbos.workflow_status SET application_version = 'older'");
-  fake.script = standardCycle;
+  fake.script = inTurn(buy("JPM", { quantity: 1 }), "Done.");
   await aWorker();
   await play(floor);
   const [monday, tuesday] = [new Date("2025-03-03T14:30Z"), new Date("2025-03-04T14:30Z")];
-  const ofEach = [
-    { at: monday, mode: "trade", status: "interrupted", error: expect.stringContaining("upgraded") },
-    { at: monday, mode: "trade", status: "completed" },
-    { at: tuesday, mode: "rebalance", status: "completed" },
-  ];
-  expect(await cyclesOf(floor)).toMatchObject(ofEach.flatMap((cycle) => [cycle, cycle]));
+  const upgraded = { at: monday, status: "interrupted", error: expect.stringContaining("upgraded") };
+  const completed = [monday, tuesday, tuesday].map((at) => ({ at, status: "completed" }));
+  expect(await cyclesOf(floor)).toMatchObject([upgraded, upgraded, ...completed]);
+  const buys = (await ledgerOf(floor)).filter((entry) => entry.includes("buy")).map((entry) => entry.slice(0, 14));
+  expect(buys).toEqual(["Ann 2025-03-03", "Ann 2025-03-04", "Bob 2025-03-03", "Bob 2025-03-04"]);
+  expect((await outcomeOf(await floorById(floor.id))).runs[1]?.mark).toBe("1 of 2 cycles failed");
 });
 
 test("a worker that has just lost its lock takes no cycle for another version's", async () => {
