@@ -65,7 +65,7 @@ function startRun(steps: Steps, { cycle, desk }: ClaimedCycle): Run {
     urgent: !isReplay(floor),
     limits: runLimitsOf(floor.settings.limits),
     logAs: { floorId: floor.id, traderId: trader.id, now: () => floorNow(floor) },
-    waitOut: (failure) => holdReplay(desk, failure),
+    waitOut: (failure, model) => holdReplay(desk, failure, model),
   });
   run.log("trace", `Round ${cycle.round}: ${name.toLowerCase()} started`);
   return run;

@@ -1,17 +1,36 @@
 // What a model's failure means for its trader and floor.
 import type { AgentFailure } from "@/agents/runtime/conversation";
-import { isLasting, type ModelFailure } from "@/agents/runtime/models/outcome";
+import { isLasting, LOST_BEFORE_HOLD, type ModelFailure } from "@/agents/runtime/models/outcome";
+import { db } from "@/lib/db/client";
 import { holdFloor } from "@/lib/floor/control";
-import { isReplay, type Seat } from "@/lib/floor/floors";
+import { isReplay, modelOf, type Seat } from "@/lib/floor/floors";
 import { pauseTrader } from "@/lib/floor/roster";
 
 function liftsAt({ resumeAt }: ModelFailure): Date | undefined {
   return resumeAt ? new Date(resumeAt) : undefined;
 }
 
+async function isOutage({ floor, trader }: Seat, model: string): Promise<boolean> {
+  // An absent risk officer fails no cycle: it would veto large buys to the end.
+  if (model !== modelOf(trader.spec)) return true;
+  // The replays of an experiment share a payer, and each may be too short to tell.
+  const floors = { OR: [{ id: floor.id }, { sharedPayers: { hasSome: floor.sharedPayers } }] };
+  const latest = await db().cycle.findMany({
+    where: { floor: floors, trader: { name: trader.name }, status: { in: ["completed", "failed"] } },
+    select: { status: true },
+    orderBy: { endedAt: "desc" },
+    take: LOST_BEFORE_HOLD,
+  });
+  return latest.filter(({ status }) => status === "failed").length === LOST_BEFORE_HOLD;
+}
+
 /** A replay must skip nobody's day, so a failure that would last holds the whole floor, and the cycle waits. */
-export async function holdReplay({ floor, trader }: Seat, failure: ModelFailure): Promise<boolean> {
-  if (!isReplay(floor) || !(failure.code === "budget" || isLasting(failure))) return false;
+export async function holdReplay(seat: Seat, failure: ModelFailure, model: string): Promise<boolean> {
+  const { floor, trader } = seat;
+  if (!isReplay(floor)) return false;
+  const lasts =
+    failure.code === "unavailable" ? await isOutage(seat, model) : failure.code === "budget" || isLasting(failure);
+  if (!lasts) return false;
   const reason = failure.code === "budget" ? failure.message : `${trader.name} cannot go on: ${failure.message}`;
   await holdFloor(floor.id, reason, liftsAt(failure));
   return true;

@@ -62,6 +62,9 @@ export const fakeKey = (provider: string) => `sk-fake-${provider}-0123456789`;
 /** A reply that calls one tool. */
 export const callTool = (name: string, args: object | string = {}): Reply => ({ calls: [{ name, args }] });
 
+/** A provider that is down, and asks to be tried again at once. */
+export const OUTAGE: Reply = { raw: { status: 503, body: "Down.", headers: { "retry-after-ms": "0" } } };
+
 /** A script that gives these replies in turn in each conversation, and repeats the last. */
 export const inTurn =
   (...replies: (Reply | string)[]): Script =>

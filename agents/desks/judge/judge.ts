@@ -2,7 +2,7 @@
 import { DBOS } from "@dbos-inc/dbos-sdk";
 import { z } from "zod";
 import { runStructured } from "@/agents/runtime/agent";
-import { isLasting } from "@/agents/runtime/models/outcome";
+import { isLasting, LOST_BEFORE_HOLD } from "@/agents/runtime/models/outcome";
 import { Run } from "@/agents/runtime/run";
 import type { Steps } from "@/agents/runtime/steps";
 import { defineWorkflow } from "@/agents/runtime/workflow";
@@ -78,7 +78,10 @@ async function judge(steps: Steps, experimentId: string, model: ModelChoice, cyc
   await steps.persist(flushTraces);
 
   const failure = answer.ok || answer.refusal.code === "no_answer" ? undefined : answer.refusal;
-  if (failure && (failure.code === "budget" || isLasting(failure))) {
+  const unscored = { where: { experimentId, score: null, reason: { not: null } } };
+  const isOutage =
+    failure?.code === "unavailable" && (await steps.persist(() => db().judgement.count(unscored))) >= LOST_BEFORE_HOLD;
+  if (failure && (failure.code === "budget" || isLasting(failure) || isOutage)) {
     const reason = failure.code === "budget" ? failure.message : `The judge cannot go on: ${failure.message}`;
     const resumeAt = failure.resumeAt ? new Date(failure.resumeAt) : null;
     return steps.persist(() => holdExperiment(experimentId, reason, resumeAt));

@@ -4,6 +4,9 @@ import type { Tokens } from "@/lib/floor/prices";
 /** Each of these goes on failing until a person acts, or until `resumeAt`. */
 const LASTING = ["not_configured", "unknown_price", "bad_key", "no_credit", "model_gone", "daily_quota"] as const;
 
+/** One prompt may be to blame for `unavailable`, so this many cycles are given up before it is taken for an outage. */
+export const LOST_BEFORE_HOLD = 3;
+
 export type FailureCode =
   | (typeof LASTING)[number]
   /** A cap is reached: see `scope` and `resumeAt`. */

@@ -5,7 +5,7 @@ import { runNow, startFloor, stopFloor } from "@/lib/floor/control";
 import { floorById } from "@/lib/floor/floors";
 import { pauseTrader } from "@/lib/floor/roster";
 import { updateFloor } from "@/lib/floor/setup";
-import { callTool, inTurn } from "../../fakes/models";
+import { callTool, inTurn, OUTAGE } from "../../fakes/models";
 import { useDatabase } from "../../support/database";
 import {
   aFloor,
@@ -104,6 +104,7 @@ describe("guardrails", () => {
     { story: "rejects", reply: callTool("submit", { reason: "Rash.", verdict: "reject" }), verdict: "no", buys: 1 },
     { story: "rambles", reply: "Approved!", verdict: "no", buys: 1 },
     { story: "has no credit", reply: { error: "no_credit" }, verdict: "no", buys: 1 },
+    { story: "is down", reply: OUTAGE, verdict: "no", buys: 1 },
   ])(
     "a risk officer that $story decides a large buy made in slices, and never a sale",
     async ({ reply, verdict, buys }) => {
@@ -115,8 +116,8 @@ describe("guardrails", () => {
       );
       fake.script = (asked) => (asked.model === "officer" ? (reply as any) : trader(asked));
       const floor = await aFloor({ riskOfficer: { ...FREE_MODEL, model: "local/officer", ordersAbovePct: 10 } });
-      // In a replay, an officer with no credit holds the floor, so that it decides once it can.
-      if (verdict === "no" && typeof reply === "object" && "error" in reply) {
+      // In a replay, an officer that cannot answer holds the floor, so that it decides once it can.
+      if (typeof reply === "object" && !("calls" in reply)) {
         expect((await play(floor)).status).toBe("stopped");
         fake.script = (asked) => (asked.model === "officer" ? { raw: { status: 400, body: "No." } } : trader(asked));
       }
@@ -193,6 +194,18 @@ describe("on a live floor", () => {
       (await db().spend.findFirstOrThrow({ where: { scope: `floor:${floor.id}`, period: "total" } })).spent,
     ).toBeLessThanOrEqual(3e6);
   });
+});
+
+test("an outage costs a replay three cycles, then holds it until the provider is back", async () => {
+  fake.script = () => OUTAGE;
+  const floor = await aFloor({ to: "2025-03-07" });
+  for (const _start of [1, 2]) {
+    expect(await play(floor)).toMatchObject({ status: "stopped", holdReason: expect.stringMatching(/^Ann.*503/) });
+    expect(await statusesOf(floor)).toEqual(["failed", "failed", "failed", "paused"]);
+  }
+  fake.script = () => "Done.";
+  await play(floor);
+  expect(await statusesOf(floor)).toEqual(["failed", "failed", "failed", "completed", "completed"]);
 });
 
 describe("a replay ends with the ledger of an undisturbed run", () => {

@@ -5,7 +5,7 @@ import { cancelExperiment, startExperiment, stopExperiment } from "@/lib/experim
 import { setExperimentBudget } from "@/lib/experiments/experiments";
 import { stopFloor } from "@/lib/floor/control";
 import { listFloors } from "@/lib/floor/reports/report";
-import { callTool, type Script } from "../../fakes/models";
+import { callTool, OUTAGE, type Script } from "../../fakes/models";
 import { useDatabase } from "../../support/database";
 import { eventually, useWorker } from "../../support/engine";
 import { useFakeModels } from "../../support/fake-models";
@@ -82,6 +82,20 @@ test("a run with a failed cycle is marked, and is in no mean unless asked for", 
   expect(report.groups.map(({ netReturnPct }) => netReturnPct.samples)).toEqual([3, 2, 3]);
   expect(report.comparisons[0]).toMatchObject({ samples: 2, verdict: "too few runs" });
   expect((await reportOf(experiment, true)).comparisons[0]?.samples).toBe(3);
+});
+
+test("an outage pauses it after a few lost cycles, however short its runs, and so does the judge's", async () => {
+  const stopped = (reason) => ({ status: "stopped", holdReason: expect.stringMatching(reason) });
+  const eightDays = { floor: { ...floor, to: "2025-03-12" }, models: [free("a")] };
+  fake.script = () => OUTAGE;
+  const brief = await anExperiment({ ...eightDays, periods: 8 });
+  expect(await playOut(brief)).toMatchObject(stopped(/503/));
+  // Three, and those that failed beside the third.
+  expect(await db().cycle.count({ where: { floorId: { startsWith: brief.id }, status: "failed" } })).toBeLessThan(7);
+
+  fake.script = (asked) => (isJudge(asked) ? OUTAGE : "Done.");
+  const judged = await anExperiment({ ...eightDays, periods: 1, judge: { ...free("j"), cyclesPerRun: 8 } });
+  expect(await playOut(judged)).toMatchObject(stopped(/^The judge.*503/));
 });
 
 test("all runs share one cap, and go on from where they were when it is raised", async () => {
