@@ -6,11 +6,11 @@ import { CycleEnded, type Desk } from "@/lib/floor/desk";
 import { marketOf } from "@/lib/floor/floors";
 import { admit } from "@/lib/floor/seats/tokens";
 import { spanIdOf, traceTurn } from "@/lib/floor/seats/trace";
-import { seatBroker, shutDesk, takeTurn } from "@/lib/floor/seats/turns";
-import { accountsServer } from "../accounts";
+import { earlierOrder, seatBroker, shutDesk, takeTurn } from "@/lib/floor/seats/turns";
+import { type AccountScope, accountsServer, orderArguments } from "../accounts";
 import { type ConnectedTool, connect, type McpReply } from "../connect";
 import { marketServer } from "../market";
-import { defineTool, replyWith, type ToolReply, type ToolServer } from "../tool";
+import { defineTool, replyWith, type Tool, type ToolReply, type ToolServer } from "../tool";
 import { noSuchTool, type Service } from "./serve";
 
 const INSTRUCTIONS =
@@ -31,11 +31,42 @@ const getBriefing = defineTool({
 
 const briefingServer: ToolServer<Desk> = { name: "briefing", tools: [getBriefing] };
 
+type SeatScope = AccountScope & { accountId: string };
+
+const clientOrderId = z.coerce
+  .string()
+  .regex(/^[\w.:-]{1,64}$/, "use 1 to 64 letters, digits, dots, colons, hyphens or underscores")
+  .optional()
+  .describe("Your own id, new for each order. Sent again, it places nothing and reports on the first");
+
+/** Our own traders' calls are never resent, so only a seat pays the tokens for this argument. */
+function resendable(order: Tool<AccountScope>): Tool<SeatScope> {
+  return defineTool({
+    ...order,
+    input: orderArguments.extend({ clientOrderId }),
+    async run({ clientOrderId: id, ...input }, scope: SeatScope, call) {
+      if (!id) return order.run(input, scope, call);
+      const key = `client:${scope.accountId}:${id}`;
+      const first = await earlierOrder(scope.accountId, key);
+      if (!first) return order.run(input, scope, { ...call, key });
+      return {
+        text: `${first.outcome} (clientOrderId ${id} was sent before; nothing new was placed)`,
+        isError: first.refused,
+      };
+    },
+  });
+}
+
+const seatAccounts: ToolServer<SeatScope> = {
+  ...accountsServer,
+  tools: accountsServer.tools.map((tool) => (tool.input === orderArguments ? resendable(tool) : tool)),
+};
+
 async function toolsAt(desk: Desk): Promise<ConnectedTool[]> {
   const { floor } = desk;
   const connections = await Promise.all([
     connect(briefingServer, desk),
-    connect(accountsServer, { broker: seatBroker(desk) }),
+    connect(seatAccounts, { broker: seatBroker(desk), accountId: desk.accountId }),
     connect(marketServer, { market: marketOf(floor), replay: false, symbols: floor.settings.symbols }),
   ]);
   return connections.flatMap(({ tools }) => tools);

@@ -35,6 +35,17 @@ export function seatBroker(desk: Desk): Broker {
   return { ...broker, place: (order, cause) => broker.place(order, cause, { buysUpTo }) };
 }
 
+/** What has become of the order with this key, be it on the books or in the Inbox. */
+export async function earlierOrder(
+  accountId: string,
+  key: string,
+): Promise<{ outcome: string; refused: boolean } | null> {
+  const order = await db().order.findUnique({ where: { accountId_key: { accountId, key } } });
+  if (order) return { outcome: order.outcome, refused: order.status === "refused" };
+  const asked = await db().approval.findUnique({ where: { key } });
+  return asked && { outcome: asked.outcome ?? `The request to ${asked.summary} is ${asked.status}`, refused: false };
+}
+
 async function openCycle(tx: Tx, { floor, trader, accountId }: Seat, now: Date): Promise<Cycle> {
   const last = await tx.cycle.aggregate({ where: { traderId: trader.id }, _max: { round: true } });
   const round = (last._max.round ?? 0) + 1;

@@ -95,6 +95,19 @@ test("neither approvals nor the risk officer can be passed in slices", async () 
   expect(replies.sort()).toEqual([expect.stringMatching(/^Bought/), expect.stringContaining("within 20%")]);
 });
 
+test("an order resent with its id is placed once, side by side, in a later cycle or through the Inbox", async () => {
+  const { id: traderId, buy } = await aSeat({}, { approvals: { ordersAboveUsd: 500 } });
+  const replies = await Promise.all([1, 2, 3].map(() => buy(300, { clientOrderId: "a-1" })));
+  expect(await buy(300, { clientOrderId: 2 })).toMatch(/approval/);
+  setClock("11:30");
+  replies.push(await buy(300, { clientOrderId: "a-1" }));
+  expect(new Set(replies.map((reply) => /^Bought .* at \$[\d.]+\d/.exec(reply)![0])).size).toBe(1);
+  expect(await buy(300, { clientOrderId: 2 })).toMatch(/is pending.*sent before/);
+  expect(await buy(300, { clientOrderId: "no\0" })).toContain("1 to 64 letters");
+  expect(await db().order.count({ where: { account: { traderId } } })).toBe(1);
+  expect(await db().approval.count({ where: { traderId } })).toBe(1);
+});
+
 test("Stop, pause, revoking and removal each shut it out at once", async () => {
   const { floor, id, buy } = await aSeat();
   await buy(100);
