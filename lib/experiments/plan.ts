@@ -4,7 +4,7 @@ import { formatUsd, toDecimal, type Usd, usd } from "@/lib/domain/money";
 import { ok, type Result } from "@/lib/domain/result";
 import { counted } from "@/lib/domain/spelling";
 import { overallDailyCap } from "@/lib/floor/budget";
-import { about, estimateCycle, habitsOf, roundsOf } from "@/lib/floor/estimate";
+import { about, estimateCycle, habitsOf, roundsOf, TYPICAL_VERDICT } from "@/lib/floor/estimate";
 import { costOf } from "@/lib/floor/prices";
 import { checkRulesOf } from "@/lib/floor/rules/store";
 import { settingsFor } from "@/lib/floor/setup";
@@ -23,8 +23,6 @@ export interface Plan {
   /** It cannot give a verdict, or is likely to stop at a cap. */
   doubtful: boolean;
 }
-
-const TYPICAL_JUDGEMENT = { inputTokens: 1500, cachedTokens: 0, cacheWriteTokens: 0, outputTokens: 300 };
 
 /** The experiment's budget is the only one: a trial lifts its floor's own as it starts. */
 export function floorFor({ name, floor, budget }: ExperimentSpec, period: Period): FloorSpec {
@@ -56,7 +54,7 @@ export async function checkSettings(spec: ExperimentSpec): Promise<Result<Experi
     pinned = { ...spec, floor: { ...spec.floor, market: settings.value.market } };
   }
   for (const choice of choicesOf(spec)) {
-    const priced = costOf(choice, TYPICAL_JUDGEMENT, new Date());
+    const priced = costOf(choice, TYPICAL_VERDICT, new Date());
     if (!priced.ok) return priced;
   }
   return ok(pinned);
@@ -76,7 +74,7 @@ function capWarning(cost: bigint, { usdTotal, usdPerDay }: ExperimentSpec["budge
   return `That is over the ${formatUsd(overall.value)} a day of FLOOR_DAILY_BUDGET_USD, so it will take some days.`;
 }
 
-/** For settings that have been checked. A risk officer's calls are not included. */
+/** For settings that have been checked. */
 export async function planOf(spec: ExperimentSpec): Promise<Plan> {
   const { models, personas, prompts, judge, budget } = spec;
   const periods = periodsOf(spec);
@@ -90,7 +88,9 @@ export async function planOf(spec: ExperimentSpec): Promise<Plan> {
     if (cycle.ok) cost += cycle.value.cost * BigInt(cycles);
     allSeen &&= cycle.ok && cycle.value.cyclesSeen > 0;
   }
-  const perJudgement = judge && costOf(judge, TYPICAL_JUDGEMENT, new Date());
+  const perReview = spec.floor.riskOfficer && costOf(spec.floor.riskOfficer, TYPICAL_VERDICT, new Date());
+  if (perReview?.ok) cost += perReview.value * BigInt(cycles * models.length);
+  const perJudgement = judge && costOf(judge, TYPICAL_VERDICT, new Date());
   if (judge && perJudgement?.ok) {
     const judged = rounds.reduce((sum, count) => sum + Math.min(count, judge.cyclesPerRun), 0);
     cost += perJudgement.value * BigInt(judged * perModel * models.length);

@@ -46,6 +46,8 @@ const TYPICAL_CALL = { inputTokens: 4000, cachedTokens: 0, outputTokens: 500 };
 const TRADING_CALLS = 8;
 /** A plan, five searches, a draft and its review. */
 const REPORT_CALLS = 8;
+/** A risk officer's or a judge's: one short prompt, and a reason. */
+export const TYPICAL_VERDICT = { inputTokens: 1500, cachedTokens: 0, cacheWriteTokens: 0, outputTokens: 300 };
 const RECENT_CALLS = 400;
 /** The start of a week with no holiday and no change of clocks. */
 const ORDINARY_MONDAY = atNewYorkTime("2026-03-16", "00:00");
@@ -136,7 +138,7 @@ export function about(amount: Usd): string {
   return amount === NO_USD ? "Nothing" : amount < 10_000n ? "Less than $0.01" : `About ${formatUsd(amount)}`;
 }
 
-/** For the traders that would run now. A risk officer's calls are not included. */
+/** For the traders that would run now. */
 export async function estimateFloor(floorId: string, now: Date = new Date()): Promise<FloorEstimate> {
   const floor = await db().floor.findUniqueOrThrow({
     where: { id: floorId },
@@ -170,6 +172,11 @@ export async function estimateRoster(
     if (!cycle.ok) unpriced.add(model);
     else
       [perRound, anyPriced, allSeen] = [plus(perRound, cycle.value.cost), true, allSeen && cycle.value.cyclesSeen > 0];
+  }
+  if (settings.riskOfficer && runnable.length > 0) {
+    const review = costOf(settings.riskOfficer, TYPICAL_VERDICT, now);
+    if (review.ok) perRound = plus(perRound, (review.value * BigInt(runnable.length)) as Usd);
+    else unpriced.add(settings.riskOfficer.model);
   }
 
   const replay = settings.from !== undefined;

@@ -34,7 +34,8 @@ test.each([
   [{ every: "4d", reviewEveryDays: 10 }, {}, "0.075"],
   [{ every: "0 * * * *" }, { reviewEveryDays: 1 }, "0.0735"],
   [{ every: "1d" }, { researchDesk: true }, "0.144"],
-])("a round of %j and %j pays for its reviews and reports", async (settings, spec, dollars) => {
+  [{ every: "1d", riskOfficer: { model: "local/officer", price: { input: 2, output: 10 } } }, {}, "0.078"],
+])("a round of %j and %j pays for its reviews, reports and risk officer", async (settings, spec, dollars) => {
   const floor = await aFloor(settings, [{ ...priced(), ...spec }]);
   expect((await estimateFloor(floor.id)).perRound).toBe(usd(dollars));
 });
