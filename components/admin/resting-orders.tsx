@@ -32,7 +32,7 @@ export function RestingOrders({ orders, traders }: { orders: RestingOrder[]; tra
               <Confirm
                 danger
                 title={`Cancel order ${number} of ${name}?`}
-                description={`The order to ${text} is withdrawn, and what it reserved is freed.`}
+                description={`The order to ${text} is withdrawn, and what it reserved is freed. If prices are running late, it stays listed until they arrive, and may fill on them.`}
                 trigger={<Button size="sm">Cancel order</Button>}
                 confirmLabel="Cancel the order"
                 onConfirm={() => run("DELETE", `/api${traderPath(traderId)}/orders/${number}`)}

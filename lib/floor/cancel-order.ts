@@ -1,17 +1,38 @@
 import { db } from "@/lib/db/client";
+import { dayOf, lastSession } from "@/lib/domain/calendar";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { describeOrder } from "@/lib/domain/sentences";
 import { writeLog } from "@/lib/traces/log-lines";
 import { lockAccounts, type OrderRecord } from "./books";
 import type { Desk } from "./desk";
-import { findSeat, floorNow, isReplay } from "./floors";
+import { findSeat, floorNow, isReplay, marketOf, type Seat } from "./floors";
 import { settleAccount } from "./settle";
 
-/** Cancelling an order that is already cancelled gives the same answer, so a repeat after a crash is harmless. */
+/** A vendor that is this little behind the market counts as up to date. */
+const PROMPT_MS = 2 * 60_000;
+
+/**
+ * On a live floor, an order whose price has been reached has filled, whether or not the books know it yet. So they are
+ * settled, and if the vendor has yet to publish trading that the order was open for, this gives the moment it ends.
+ */
+async function settleBeforeCancel({ floor, accountId }: Seat, number: number): Promise<Date | undefined> {
+  const market = marketOf(floor);
+  const order = await db().order.findFirst({ where: { accountId, number, status: "open" } });
+  if (!order) return undefined;
+  const quote = await market.quote(order.symbol);
+  await settleAccount(floor, accountId, market);
+  const { close } = lastSession(market.now);
+  const tradedUntil = Math.min(market.now.getTime(), close.getTime());
+  const knownUntil = quote.ok ? quote.value.asOf.getTime() : 0;
+  if (order.placedAt >= close || tradedUntil - knownUntil <= PROMPT_MS) return undefined;
+  // A day's bar does not say at what time a price was reached.
+  return new Date(Math.min(order.expiresAt.getTime(), quote.ok && !quote.value.stale ? tradedUntil : close.getTime()));
+}
+
+/** Cancelling an order again gives the same answer, so a repeat after a crash is harmless. */
 export async function cancelOrder(desk: Omit<Desk, "model" | "cycleId">, number: number): Promise<Result<string>> {
   const { floor, accountId } = desk;
-  // An order whose price has been reached has filled, whether or not the books know it yet.
-  if (!isReplay(floor)) await settleAccount(floor, accountId);
+  const expiresAt = isReplay(floor) ? undefined : await settleBeforeCancel(desk, number);
   return db().$transaction(async (tx) => {
     await desk.confirm(tx);
     await lockAccounts(tx, [accountId]);
@@ -19,8 +40,12 @@ export async function cancelOrder(desk: Omit<Desk, "model" | "cycleId">, number:
     if (!order) return refuse("not_found", `There is no order ${number}; get_holdings lists the open ones.`);
     if (order.status === "cancelled") return ok(order.outcome);
     if (order.status !== "open") return refuse("order_closed", `Order ${number} is already ${order.status}.`);
-    const outcome = `Cancelled order ${number} (${describeOrder(order as OrderRecord)})`;
-    await tx.order.update({ where: { id: order.id }, data: { status: "cancelled", outcome } });
+    const name = `order ${number} (${describeOrder(order as OrderRecord)})`;
+    const outcome = expiresAt
+      ? `Cancelling ${name}: it stays open until the prices of ${dayOf(expiresAt)} arrive, and may fill on them`
+      : `Cancelled ${name}`;
+    const change = expiresAt ? { expiresAt } : { status: "cancelled" as const };
+    await tx.order.update({ where: { id: order.id }, data: { ...change, outcome } });
     return ok(outcome);
   });
 }

@@ -5,9 +5,11 @@ import { usd } from "@/lib/domain/money";
 import { advanceFloor, floorsWithWork } from "@/lib/floor/advance";
 import { approve, reject } from "@/lib/floor/approvals";
 import { briefTrader } from "@/lib/floor/briefing";
+import { cancelOrder } from "@/lib/floor/cancel-order";
 import { holdFloor, runNow, startFloor, stopFloor } from "@/lib/floor/control";
 import { endCycle } from "@/lib/floor/cycles";
 import { floorById } from "@/lib/floor/floors";
+import { settleAccount } from "@/lib/floor/settle";
 import { openFloor, openOrUpdateFloor } from "@/lib/floor/setup";
 import { changeStrategy, resetStrategy } from "@/lib/floor/strategy";
 import { flatBars, startFakeYahoo } from "../../fakes/yahoo";
@@ -115,6 +117,27 @@ test("in an outage a holding keeps its last price, marked stale, and nothing fil
   yahoo.intercept();
   expect(sale.status).toBe("open");
   expect(await accountOf(floor)).toMatchObject({ value: usd(10_000), positions: [{ mark: usd(100), stale: true }] });
+});
+
+test("cancelling cannot undo a fill on a day whose prices are still to come", async () => {
+  setClock(3, "09:00");
+  const floor = await aLiveFloor({ every: "9d" });
+  let desk = await deskOn(floor);
+  for (const limitPrice of [95, 80, 96]) await order(desk, "buy", symbol, { quantity: 1, limitPrice });
+  yahoo.intercept(() => ({ status: 500, body: "Down" }));
+  expect(accepted(await cancelOrder(desk, 3))).toMatch(/^Cancelled/);
+  setClock(3, "15:00");
+  desk = await deskOn(floor);
+  for (const number of [1, 2]) expect(accepted(await cancelOrder(desk, number))).toContain("prices of 2025-03-03");
+
+  yahoo.intercept();
+  const [monday] = flatBars("2025-03-03", "2025-03-03", 100);
+  const tuesday = flatBars("2025-03-04", "2025-03-04", 79);
+  yahoo.set(symbol, { bars: [...flatBars("2025-01-02", "2025-02-28", 100), { ...monday, low: 90 }, ...tuesday] });
+  setClock(4, "17:00");
+  await settleAccount(floor, desk.accountId);
+  const orders = await db().order.findMany({ where: { accountId: desk.accountId }, orderBy: { number: "asc" } });
+  expect(orders.map(({ status }) => status)).toEqual(["filled", "expired", "cancelled"]);
 });
 
 test("a floor that was never started has no work, and a daily hold lifts by itself unless Stop came after", async () => {
