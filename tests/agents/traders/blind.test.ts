@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
 import { db } from "@/lib/db/client";
 import { opinionSchema, opinionsOn, requestOpinion } from "@/lib/desks/opinions";
@@ -23,6 +24,7 @@ import {
   useWorker,
 } from "../../support/engine";
 import { useFakeModels } from "../../support/fake-models";
+import { deskScript, draft, plan, roleOf } from "../desks/research/support";
 
 useDatabase();
 useWorker();
@@ -119,12 +121,14 @@ const curious: Script = (asked) => {
   )(asked);
 };
 
+/** The fake numbers its call ids across all conversations. */
+const withoutCallIds = (body) => JSON.stringify(body).replace(/call_\w+/g, "call");
+
 async function requestsOf(spec, script = curious) {
   Object.assign(fake, { script, requests: [] });
   const floor = await play(await aFloor({ from: FROM, to: TO, ...spec }));
   expect(new Set((await cyclesOf(floor)).map(({ status }) => status))).toEqual(new Set(["completed"]));
-  // The fake numbers its call ids across all conversations.
-  return { floor, bodies: fake.requests.map(({ body }) => JSON.stringify(body).replace(/call_\w+/g, "call")) };
+  return { floor, bodies: fake.requests.map(({ body }) => withoutCallIds(body)) };
 }
 
 test.each([
@@ -141,6 +145,49 @@ test.each([
     [],
   );
 });
+
+/** Reviews, computes, asks the research desk and buys past the officer. Each agent passes on a digest of all it was told. */
+const thorough: Script = (asked) => {
+  const told = createHash("sha256").update(withoutCallIds(asked.body)).digest("base64");
+  if (asked.model === "officer") return callTool("submit", { reason: told, verdict: "approve" });
+  if (asked.system.startsWith("You are looking back")) return callTool("submit", { reasoning: "Hm.", lessons: [told] });
+  const symbol = /(?:Symbols: |About )([A-Z]+)/.exec(asked.system + asked.prompt)?.[1];
+  const question = `About ${symbol}?`;
+  const code = `return [view.date, view.symbols, view.symbols.map((one) =>
+    [view.price(one), view.history(one, 2), view.history(one, 999).length, view.indicators(one), view.fundamentals(one)])]`;
+  const computes = [[], ["UBER", "PLTR"]].map((symbols) => ({ name: "compute", args: { code, symbols } }));
+  if (isResearcher(asked)) return inTurn({ calls: computes }, told)(asked);
+  const asks = ["research", "deep_research"].map((name) => callTool(name, { question }));
+  return deskScript({
+    planner: () => plan([symbol!]),
+    searcher: inTurn({ calls: ALL_TOOLS.map((name) => ({ name, args: { symbol } })) }, told),
+    writer: () => draft(`${told} [S1.1].`),
+    trader: inTurn(...asks, buy(symbol!, { amountUsd: 1000 }), "Done."),
+  })(asked);
+};
+
+test.each([false, true])(
+  "nor does it change what reviews, compute, the research desk and the risk officer are given (blind: %s)",
+  async (blind) => {
+    const spec = {
+      ...{ blind, from: "2025-03-05", to: "2025-03-07", reviewEveryDays: 1 },
+      traders: [modelTrader("Ann", { researchDesk: true })],
+      riskOfficer: { ...FREE_MODEL, model: "local/officer", ordersAbovePct: 5 },
+    };
+    const clean = (await requestsOf({ ...spec, market: await aMarket(false) }, thorough)).bodies;
+    const noisy = (await requestsOf({ ...spec, market: await aMarket(true) }, thorough)).bodies;
+    const reviews = clean.flatMap((body, index) => (body.includes("You are looking back") ? index : []));
+    expect(reviews).toHaveLength(2);
+    const upToCut = reviews[1];
+    expect(noisy.slice(0, upToCut)).toEqual(clean.slice(0, upToCut));
+    expect(noisy[upToCut]).not.toEqual(clean[upToCut]);
+
+    const onTheCut = fake.requests.slice(reviews[0], upToCut);
+    expect(onTheCut.map(roleOf).filter(Boolean)).toEqual(["planner", "searcher", "searcher", "writer", "reviewer"]);
+    expect(onTheCut.filter(({ model }) => model === "officer")).toHaveLength(1);
+    expect(onTheCut.findLast(isResearcher)?.results[0]?.text).toMatch(/"close".*"rsi14".*"eps"/s);
+  },
+);
 
 test("a blind model sees no real name, price or date, and the ledger keeps them all", async () => {
   const traders = [modelTrader("Ann", { strategy: "Prefer Apple to MSFT." })];
