@@ -45,6 +45,19 @@ export function report(row: Row) {
   );
 }
 
+/** Reports each of `large` beside the same measure of `small`, in milliseconds. */
+export function compare(large: object, size: string, small: object, name: string, times: number) {
+  for (const [measure, value] of Object.entries(large)) {
+    report({
+      measure: `${measure}, ${size}`,
+      value,
+      unit: "ms",
+      baseline: { name, value: small[measure] },
+      target: { times },
+    });
+  }
+}
+
 afterAll(() => {
   const machine = `${cpus().length} x ${cpus()[0]?.model}, ${figure(totalmem() / 2 ** 30)} GB, Node ${process.version}`;
   const head = ["| Measure | Result | Baseline | Ratio | Target |", "|---|---|---|---|---|"];

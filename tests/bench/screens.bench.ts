@@ -1,0 +1,93 @@
+import { expect, test } from "vitest";
+import { pool } from "@/lib/db/client";
+import { free } from "@/tests/lib/experiments/support";
+import { aFloor } from "@/tests/support/engine";
+import { useFakeModels } from "@/tests/support/fake-models";
+import { compare, medianMs } from "./harness";
+import { floorWithHistory, quietProduct, scoredExperiment } from "./history";
+
+await useFakeModels();
+
+async function timeAll(product, paths: Record<string, string>) {
+  const times = {};
+  for (const [measure, path] of Object.entries(paths)) {
+    times[measure] = await medianMs(async () => {
+      const response = await product.api(path);
+      // A page that fails after its first byte still has status 200.
+      expect(await response.text(), path).not.toMatch(/data-dgst|:E\{/);
+      expect(response.status, path).toBe(200);
+    });
+  }
+  return times;
+}
+
+const floorPaths = ({ floor: { name }, account }) => ({
+  "Floor page": `/floors/${name}`,
+  "Trader page": `/traders/${account.traderId}`,
+  "Admin page": `/admin?floor=${name}`,
+  Leaderboard: `/api/floors/${name}/scores`,
+  "An early past day": `/api/floors/${name}/days/2025-01-15`,
+  "A late past day": `/api/floors/${name}/days/2025-12-15`,
+});
+
+test("a year of many traders", async () => {
+  const product = await quietProduct();
+  const timeWith = async (seats) =>
+    timeAll(product, floorPaths(await floorWithHistory(`of-${seats}`, 50, "2025-12-31", { seats, spans: 10 })));
+  const few = await timeWith(4);
+  for (const seats of [40, 200]) compare(await timeWith(seats), `${seats} traders`, few, "4 traders", seats / 4);
+});
+
+const RECORDS = (size, traderId) => `
+  CREATE TEMP VIEW made AS SELECT n, gen_random_uuid()::text AS id, now() - n * interval '1 min' AS at
+    FROM generate_series(1, ${size * 1000}) n;
+  INSERT INTO "DeskRun" (id, desk, title, choice, input, status, "createdAt")
+  SELECT id, ('{research,ask}'::text[])[1 + n % 2], 'Chips?', '{"model": "local/m"}', '{}', 'completed', at
+  FROM made WHERE n <= ${size * 400};
+  INSERT INTO "Report" (id, "traceId", question, model, summary, markdown, "createdAt")
+  SELECT id, id, title, 'local/m', 'Up.', (SELECT string_agg('Sales of ' || md5(id || word) || ' rose — a lot.', ' ')
+    FROM generate_series(1, 150) word), "createdAt" FROM "DeskRun" WHERE desk = 'research';
+  INSERT INTO "Chat" (id, title, "askedAt") SELECT id, title, "createdAt" FROM "DeskRun" WHERE desk = 'ask';
+  INSERT INTO "Approval" (id, "traderId", key, request, summary, status, "expiresAt")
+  SELECT id, '${traderId}', id, '{"kind": "order", "order": {"side": "buy", "symbol": "JPM", "quantity": 1, "rationale": "Cheap."}}',
+    'buy 1 JPM', CASE WHEN n <= 10 THEN 'pending' ELSE 'rejected' END::"ApprovalStatus", now() + interval '1 day' FROM made;
+  INSERT INTO "Notification" (key, title, message, "traderId", routine, send, "createdAt")
+  SELECT id, 'Ann', 'Held.', '${traderId}', true, true, at FROM made;
+  DROP VIEW made; ANALYZE`;
+
+async function timeAtSize(size) {
+  const product = await quietProduct();
+  const year = await floorWithHistory("year", 250 * size, "2025-12-31");
+  await pool().query(RECORDS(size, year.account.traderId));
+  for (let made = 0; made < 5 * size; made++) await aFloor();
+  const matrix = {
+    floor: { market: { source: "simulated" }, from: "2021-01-04", to: "2025-12-31" },
+    models: ["a", "b", "c"].map(free),
+    personas: ["warren", "george", "ray", "kathy"],
+    periods: 12,
+  };
+  for (let made = 1; made < 5 * size; made++) await scoredExperiment(matrix);
+  const { name } = await scoredExperiment({ ...matrix, repeats: size });
+  return timeAll(product, {
+    ...floorPaths(year),
+    "Experiments page": "/experiments",
+    "An experiment's page": `/experiments/${name}`,
+    "An experiment's runs page": `/experiments/${name}/runs`,
+    "An experiment's report": `/api/experiments/${name}`,
+    "Research page": "/desks/research",
+    "Report search, a common word": "/api/desks/research?q=sales",
+    "Report search, a missing word": "/api/desks/research?q=uranium",
+    "Ask page": "/desks/ask",
+    "Quant page": "/desks/quant",
+    "Inbox page": "/inbox",
+    "Spend page": "/admin/spend",
+    "Notifications page": "/admin/notifications",
+  });
+}
+
+// The usual size: a year of 1,000 cycles, 5 more floors, 5 experiments (the one shown has 156 runs), 200 reports of
+// 8 kB, 200 conversations, and 1,000 approvals and notifications.
+test("ten times the usual history", async () => {
+  const usual = await timeAtSize(1);
+  compare(await timeAtSize(10), "ten times the history", usual, "the usual", 2);
+});
