@@ -12,7 +12,8 @@ export function errorOf(provider: string, status: number, message: string, more 
   return sayError(status, message, provider === "openrouter" ? { code: status } : more);
 }
 
-export type NamedError = "bad_key" | "no_credit" | "model_gone" | "overflow" | "rate_limit" | "daily_quota" | "outage";
+export type NamedError =
+  "bad_key" | "no_credit" | "model_gone" | "overflow" | "rate_limit" | "daily_quota" | "outage" | "moderated";
 
 const quota = (quotaId) => ({ details: [{ violations: [{ quotaId }] }, { retryDelay: "0s" }] });
 const GEMINI_QUOTA = "You exceeded your current quota, please check your plan and billing details. Please retry in 0s.";
@@ -51,6 +52,11 @@ const NAMED: Record<NamedError, Record<string, [number, string, object?]>> = {
   daily_quota: {
     gemini: [429, GEMINI_QUOTA, quota("GenerateRequestsPerDayPerProjectPerModel-FreeTier")],
     other: [429, "Rate limit exceeded: free-models-per-day"],
+  },
+  moderated: {
+    xai: [403, "Content violates usage guidelines. Failed check: SAFETY_CHECK_TYPE_BIO"],
+    openrouter: [403, "Request blocked: prompt injection patterns detected"],
+    other: [400, "Your prompt was flagged as potentially violating our usage policy."],
   },
   outage: { other: [503, "The server is overloaded."] },
 };
@@ -132,6 +138,9 @@ export function responsesComplaint(body) {
   if (body.store !== false) return "This organisation keeps no data: set store to false.";
   if ("max_tokens" in body) return "Unknown parameter: 'max_tokens'.";
   if (body.tools?.some((tool) => !tool.name)) return "Missing required parameter: 'tools[0].name'.";
+  if (body.tools?.some((tool) => !tool.parameters.properties))
+    return "Invalid schema: object schema missing properties.";
+  if (body.max_output_tokens < 16) return "Invalid 'max_output_tokens': integer below minimum value.";
   for (const [index, item] of body.input.entries()) {
     if (item.type !== "reasoning") continue;
     if (!item.encrypted_content) return "Item not found. Items are not persisted when store is set to false.";

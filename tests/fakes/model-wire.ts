@@ -40,7 +40,12 @@ export const chatWire = {
         prompt_tokens: usage.input,
         completion_tokens: usage.output - hidden,
         total_tokens: usage.input + usage.output,
-        cost: usage.cost,
+        ...(provider === "xai" && { cost_in_usd_ticks: usage.cost && Math.round(usage.cost * 1e10) }),
+        ...(provider === "openrouter" && {
+          cost: usage.cost,
+          is_byok: "ownKeyCost" in usage,
+          cost_details: { upstream_inference_cost: "ownKeyCost" in usage ? usage.ownKeyCost : usage.cost },
+        }),
         ...(provider === "deepseek"
           ? { prompt_cache_hit_tokens: usage.cached }
           : { prompt_tokens_details: provider === "ollama" ? undefined : { cached_tokens: usage.cached } }),

@@ -40,7 +40,7 @@ export interface Reply {
   /** `args` that are a string are sent as they are, broken or not. */
   calls?: { name: string; args?: object | string; id?: string }[];
   /** By default a token for every four bytes. Output never passes the request's cap. `false` reports none. */
-  usage?: { input?: number; output?: number; cached?: number; cost?: number } | false;
+  usage?: { input?: number; output?: number; cached?: number; cost?: number; ownKeyCost?: number } | false;
   finish?: string;
   /** An error, in the words and shape of the provider that was asked. */
   error?: NamedError;
@@ -99,7 +99,8 @@ function answer(asked: Asked, wire, reply: Reply) {
   }));
   const output = Math.ceil(JSON.stringify([reply.text, calls]).length / 4);
   const usage = { input: Math.ceil(asked.bytes / 4), output, cached: 0, ...reply.usage };
-  usage.output = Math.min(usage.output, wire.outputCap(asked.body) ?? usage.output);
+  // xAI's cap leaves out reasoning.
+  if (asked.provider !== "xai") usage.output = Math.min(usage.output, wire.outputCap(asked.body) ?? usage.output);
   const body = wire.reply(asked, { ...reply, calls, usage });
   if (reply.usage === false) body.usage = undefined;
   if (!asked.body.stream) return { body };

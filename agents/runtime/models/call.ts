@@ -42,8 +42,9 @@ type Paid = { cost: Usd } & ({ reply: ModelReply } | { fault: Fault });
 
 /** A provider's chat template and its preamble on tools, which are billed but are not in the request. */
 const TEMPLATE_TOKENS = 1000;
-/** xAI's output cap leaves out reasoning, and no other field limits it. */
+/** An allowance, not a bound: xAI's output cap leaves out reasoning and tool calls, and no other field limits them. */
 const GROK_REASONING_TOKENS = 32_000;
+const STATE_THEIR_CHARGE = ["openrouter", "xai"];
 const LONGEST_LINE_MS = 3_600_000;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 60_000;
@@ -68,7 +69,7 @@ function mostTokens(model: string, body: object, maxOutputTokens: number): Job["
 }
 
 function costOfAttempt({ choice, attempt }: Job, { answer, fault }: Attempted, at: Date): Usd | undefined {
-  if (answer?.charged !== undefined && attempt.provider.name === "openrouter" && !choice.price) {
+  if (answer?.charged !== undefined && STATE_THEIR_CHARGE.includes(attempt.provider.name) && !choice.price) {
     return usd(answer.charged);
   }
   const cost = answer?.tokens && costOf(choice, answer.tokens, at);

@@ -17,13 +17,16 @@ export interface ChatMessage {
   extra_content?: unknown;
 }
 
-interface ChatUsage {
+export interface ChatUsage {
   prompt_tokens?: number;
   completion_tokens?: number;
   total_tokens?: number;
   prompt_cache_hit_tokens?: number;
   prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number } | null;
   cost?: unknown;
+  is_byok?: boolean;
+  cost_details?: { upstream_inference_cost?: unknown } | null;
+  cost_in_usd_ticks?: unknown;
 }
 
 export interface ChatBody {

@@ -1,13 +1,15 @@
 // Chat completions, which every provider but OpenAI is called through.
 import type OpenAI from "openai";
 import { isHosted } from "@/lib/system/providers";
-import { type ChatBody, type ChatChunk, type ChatMessage, gatherChunks } from "./chat-stream";
+import { type ChatBody, type ChatChunk, type ChatMessage, type ChatUsage, gatherChunks } from "./chat-stream";
 import type { Turn } from "./conversation";
 import { type Answer, type Dialect, type Echo, type Part, readCall, readTokens } from "./dialect";
 import { geminiSchema, plainSchema, unboundedSchema } from "./tool-schema";
 
 /** What Gemini accepts in place of a signature on a call that it did not make. */
 const UNSIGNED = { google: { thought_signature: "skip_thought_signature_validator" } };
+
+const XAI_TICKS_PER_USD = 1e10;
 
 const ENDINGS: Record<string, Answer["ending"]> = {
   length: "length",
@@ -63,6 +65,16 @@ function readParts(message: ChatMessage): Part[] {
   return parts;
 }
 
+/** With the user's own key for the model's maker, OpenRouter's `cost` is only its fee, and the maker bills the rest. */
+function chargeIn({ cost, is_byok, cost_details, cost_in_usd_ticks: ticks }: ChatUsage): number | undefined {
+  const parts =
+    typeof ticks === "number"
+      ? [ticks / XAI_TICKS_PER_USD]
+      : [cost, is_byok ? cost_details?.upstream_inference_cost : 0];
+  const isAmount = (part: unknown): part is number => typeof part === "number" && part >= 0 && part < 1e6;
+  return parts.every(isAmount) ? parts.reduce((sum, part) => sum + part) : undefined;
+}
+
 function read(body: ChatBody): Answer {
   const [choice, usage] = [body.choices?.[0], body.usage];
   const error = body.error ?? choice?.error;
@@ -70,7 +82,7 @@ function read(body: ChatBody): Answer {
     parts: readParts(choice?.message ?? {}),
     ending: error || !choice?.message ? "broken" : (ENDINGS[choice.finish_reason ?? ""] ?? "done"),
     error,
-    charged: typeof usage?.cost === "number" && usage.cost >= 0 && usage.cost < 1e6 ? usage.cost : undefined,
+    charged: usage ? chargeIn(usage) : undefined,
     tokens: readTokens({
       input: usage?.prompt_tokens,
       output: usage?.completion_tokens,

@@ -27,7 +27,8 @@ const BAD_KEY =
 const MODEL_GONE =
   /model_not_found|no longer available|not a valid model|model not (found|exist)|model.{0,100}(does not exist|decommissioned|retired|deprecated)|supported API model names/i;
 const NO_TOOLS = /not support tools|support tool use|--jinja|enable-auto-tool-choice/i;
-const MODERATED = /moderation|flagged/i;
+/** A 403 for what was asked, not for who asked. */
+const MODERATED = /moderation|flagged|guardrail|request blocked|violates usage guidelines/i;
 const NEVER_SENT =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_SSL_WRONG_VERSION_NUMBER)$|CERT|UNABLE_TO_VERIFY/;
 /** A gateway gave up waiting, while the model behind it may have run to the end. */

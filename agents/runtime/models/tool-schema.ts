@@ -14,9 +14,9 @@ interface Schema {
   maximum?: number;
 }
 
-/** `$schema` tells a model nothing, and is paid for in every request. */
-export function plainSchema(schema: object): object {
-  return { ...schema, $schema: undefined };
+/** `$schema` tells a model nothing, and is paid for in every request. MCP lets `properties` be left out; OpenAI does not. */
+export function plainSchema(schema: Schema): object {
+  return { ...schema, properties: schema.properties ?? {}, $schema: undefined };
 }
 
 /** llama.cpp spells a size limit out as a grammar, and refuses one that repeats a few thousand times. */

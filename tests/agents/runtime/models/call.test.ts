@@ -147,11 +147,31 @@ test("a reply already paid for under a key is given again, and not paid for agai
   expect(Number(spent) / 1e6).toBe(Number(first.costUsd));
 });
 
-test("OpenRouter's own charge is used, unless a price was given", async () => {
-  fake.script = () => ({ text: "Hi.", usage: { input: 100, output: 10, cost: 0.000123 } });
-  const listed = { model: "openrouter/openai/gpt-6-luna", price: undefined };
-  expect((await ask("openrouter", { choice: listed })).costUsd).toBe("0.000123");
-  expect((await ask("openrouter")).costUsd).toBe("0.0002");
+test.each([
+  { story: "OpenRouter's charge", model: "openrouter/openai/gpt-6-luna", bill: { cost: 0.000123 }, want: "0.000123" },
+  { story: "xAI's charge", model: "xai/grok-4.3", bill: { cost: 0.000123 }, want: "0.000123" },
+  {
+    story: "OpenRouter's fee and the maker's bill, on the user's own key",
+    ...{ model: "openrouter/openai/gpt-6-luna", bill: { cost: 0.00001, ownKeyCost: 0.0002 }, want: "0.00021" },
+  },
+  {
+    story: "the list price, where the maker's bill is not stated",
+    ...{ model: "openrouter/openai/gpt-6-luna", bill: { cost: 0, ownKeyCost: undefined }, want: "0.000015" },
+  },
+])("a call costs $story, unless a price was given", async ({ model, bill, want }) => {
+  fake.script = () => ({ text: "Hi.", usage: { input: 100, output: 10, ...bill } });
+  expect((await ask("", { choice: { model, price: undefined } })).costUsd).toBe(want);
+  expect((await ask("", { choice: { model } })).costUsd).toBe("0.0002");
+});
+
+test("Grok's reasoning is paid for though it runs past the output cap and the reservation", async () => {
+  fake.script = () => ({ text: "Hi.", usage: { input: 100, output: 50_000 } });
+  expect((await ask("xai", { choice: { model: "xai/long-thinker" } })).costUsd).toBe("0.5001");
+});
+
+test.each(PROVIDERS)("%s takes an outside tool whose schema lists no properties", async (provider) => {
+  const request = aRequest({ tools: [{ ...aTool(), parameters: { type: "object" } }] });
+  expect(await ask(provider, { request })).toMatchObject({ ok: true });
 });
 
 test.each([

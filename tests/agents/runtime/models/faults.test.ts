@@ -23,6 +23,7 @@ describe.each(PROVIDERS)("%s", (provider) => {
     { error: "no_credit", code: "no_credit", lasting: true },
     { error: "model_gone", code: "model_gone", lasting: true },
     { error: "overflow", code: "context_overflow", lasting: false },
+    { error: "moderated", code: "rejected", lasting: false },
   ] as const)("$error is named, costs nothing and is not tried again", async ({ error, code, lasting }) => {
     replies({ error });
     const outcome = await ask(provider);
