@@ -22,8 +22,9 @@ interface SearchVendor {
   variable: string;
   request(query: string, key: string): [url: string, init: RequestInit];
   hits: z.ZodType<SearchHit[]>;
-  badKeyStatus: number;
-  planUsedStatuses: number[];
+  /** Matched against the status and the body, as in `422 {"error":...}`. */
+  badKey: RegExp;
+  planUsed: RegExp;
 }
 
 const HITS = 5;
@@ -32,10 +33,16 @@ const DEFAULT_DAILY_LIMIT = 30;
 const TIMEOUT_MS = 20_000;
 /** Brave's limits. */
 const MAX_QUERY = { words: 50, chars: 400 };
+const MAX_REASON_CHARS = 200;
 
 const baseUrl = (variable: string, usual: string): string => readEnv(variable)?.replace(/\/$/, "") ?? usual;
 const text = z.string().nullish();
 const hit = z.object({ title: z.string(), url: z.string() });
+/** Brave's error, or Tavily's. */
+const reasonSchema = z.union([
+  z.object({ error: z.object({ detail: z.string() }) }).transform(({ error }) => error.detail),
+  z.object({ detail: z.object({ error: z.string() }) }).transform(({ detail }) => detail.error),
+]);
 
 export const SEARCH_VENDORS: Record<SearchVendorName, SearchVendor> = {
   brave: {
@@ -55,8 +62,9 @@ export const SEARCH_VENDORS: Record<SearchVendorName, SearchVendor> = {
           published: page_age?.slice(0, 10),
         })),
       ),
-    badKeyStatus: 422,
-    planUsedStatuses: [402],
+    // Its 422 is also for a bad query, and its 429 also for a spent month. A key of its Answers plan cannot search.
+    badKey: /^40[13]|"(SUBSCRIPTION_(TOKEN_INVALID|NOT_FOUND)|OPTION_NOT_IN_PLAN)"/,
+    planUsed: /^402|"(QUOTA_LIMITED|USAGE_LIMIT_EXCEEDED)"/,
   },
   tavily: {
     label: "Tavily",
@@ -77,8 +85,8 @@ export const SEARCH_VENDORS: Record<SearchVendorName, SearchVendor> = {
         published: published_date ?? undefined,
       })),
     ),
-    badKeyStatus: 401,
-    planUsedStatuses: [432, 433],
+    badKey: /^401/,
+    planUsed: /^43[23]/,
   },
 };
 
@@ -122,12 +130,16 @@ async function ask(
   // A redirect would carry the key to another host.
   const response = await fetch(url, { ...init, signal, redirect: "manual" });
   const body: unknown = await response.json().catch(() => undefined);
-  if (response.status === 429) throw new RateLimited();
-  if (response.status === vendor.badKeyStatus) return refuse("bad_key", `${label} refused the key; check ${variable}.`);
-  if (vendor.planUsedStatuses.includes(response.status))
-    return refuse("plan_used", `The ${label} plan is used up; use search_news instead.`);
   const hits = vendor.hits.safeParse(body);
   if (response.ok && hits.success) return ok(hits.data.slice(0, HITS));
+  const answer = `${response.status} ${JSON.stringify(body)}`;
+  const reason = plainLine(reasonSchema.safeParse(body).data ?? `HTTP ${response.status}`, MAX_REASON_CHARS);
+  if (vendor.planUsed.test(answer))
+    return refuse("plan_used", `The ${label} plan is used up; use search_news instead.`);
+  if (vendor.badKey.test(answer)) return refuse("bad_key", `${label} refused the key (${reason}); check ${variable}.`);
+  if (response.status === 429) throw new RateLimited();
+  if (response.status === 400 || response.status === 422)
+    return refuse("invalid_input", `${label} refused the search (${reason}); word it differently.`);
   return refuse("unavailable", `${label} gave no results that could be read (HTTP ${response.status}); try later.`);
 }
 

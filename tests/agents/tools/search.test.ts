@@ -4,7 +4,7 @@ import { searchServer } from "@/agents/tools/search";
 import { db } from "@/lib/db/client";
 import { openMarket } from "@/lib/market/gate";
 import { sourcesIn } from "@/lib/web/untrusted";
-import { fakeSearch } from "@/tests/fakes/search";
+import { braveError, fakeSearch } from "@/tests/fakes/search";
 import { useDatabase } from "@/tests/support/database";
 import { setEnv, toolsOf } from "@/tests/support/tools";
 
@@ -55,16 +55,20 @@ test("twelve searches at once under a limit of five make five calls", async () =
 });
 
 test.each([
-  ["brave", 422, "check BRAVE_API_KEY", 1],
-  ["brave", 402, "plan is used up", 1],
-  ["brave", 429, "Chips rally", 2],
-  ["tavily", 401, "check TAVILY_API_KEY", 1],
-  ["tavily", 432, "plan is used up", 1],
-  ["tavily", 500, "HTTP 500", 1],
-  ["tavily", 200, "no results that could be read", 1],
-] as const)("%s answering %i gives '%s'", async (name, status, want, calls) => {
+  ["brave", 422, "check BRAVE_API_KEY", braveError("SUBSCRIPTION_TOKEN_INVALID"), 1],
+  ["brave", 400, "(Not in the plan); check BRAVE_API_KEY", braveError("OPTION_NOT_IN_PLAN", "Not in the plan"), 1],
+  ["brave", 422, "refused the search (Bad q)", braveError("VALIDATION", "Bad q"), 1],
+  ["brave", 402, "plan is used up", {}, 1],
+  ["brave", 429, "plan is used up", braveError("QUOTA_LIMITED"), 1],
+  ["brave", 429, "Chips rally", braveError("RATE_LIMITED"), 2],
+  ["tavily", 400, "refused the search (Too short)", { detail: { error: "Too short" } }, 1],
+  ["tavily", 401, "check TAVILY_API_KEY", {}, 1],
+  ["tavily", 432, "plan is used up", {}, 1],
+  ["tavily", 500, "HTTP 500", {}, 1],
+  ["tavily", 200, "no results that could be read", {}, 1],
+] as const)("%s answering %i gives '%s'", async (name, status, want, body, calls) => {
   const vendor = await fakeSearch();
-  vendor.failures.push([status, { error: "no" }]);
+  vendor.failures.push([status, body]);
   setEnv(vendor.env[name]);
   expect((await search()).text).toContain(want);
   expect(vendor.paths).toHaveLength(calls);
