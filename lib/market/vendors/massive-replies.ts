@@ -18,14 +18,15 @@ export const barRow = z.object({
   c: price,
   v: price,
 });
+// Massive may leave out any field of these, and one such row in a list of the whole market must not spoil the rest.
 export const splitRow = z.object({
-  ticker: z.string(),
+  ticker: z.string().nullish(),
   execution_date: day,
-  split_from: z.number().positive(),
-  split_to: z.number().positive(),
+  split_from: price,
+  split_to: price,
 });
 export const dividendRow = z.object({
-  ticker: z.string(),
+  ticker: z.string().nullish(),
   ex_dividend_date: day,
   cash_amount: price,
   currency: z.string().nullish(),
@@ -68,7 +69,7 @@ export function readRecord(
   return {
     bars: bars.filter(({ T = symbol }) => T === symbol).map(readBar),
     splits: splits
-      .filter(({ ticker }) => ticker === symbol)
+      .filter(({ ticker, split_from, split_to }) => ticker === symbol && split_from > 0 && split_to > 0)
       .map((split) => ({ day: split.execution_date, ...wholeRatio(split.split_from, split.split_to) })),
     dividends: dividends
       .filter(({ ticker, currency }) => ticker === symbol && (currency ?? "USD").toUpperCase() === "USD")

@@ -51,6 +51,14 @@ describe("the free plan", () => {
     expect(massive.requests.filter(({ pathname }) => !pathname.includes("snapshot"))).toHaveLength(3);
   });
 
+  test("incomplete rows in the whole market's splits and dividends hold up nobody", async () => {
+    await live("2025-03-04 10:00").quote("KO");
+    const dated = { execution_date: "2025-03-04", ex_dividend_date: "2025-03-04" };
+    const body = { status: "OK", results: [dated, { ...dated, ticker: "ODD", split_from: 0 }] };
+    massive.intercept(({ pathname }) => (pathname.startsWith("/stocks/v1/") ? { body } : undefined));
+    expect(accepted(await live("2025-03-05 08:00").quote("KO")).stale).toBe(false);
+  });
+
   test("a session that is not published yet is asked for again", async () => {
     await live("2025-03-04 10:00").quote("KO");
     const early = { status: 403, body: { message: "Attempted to request today's data before end of day." } };
