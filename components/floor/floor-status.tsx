@@ -5,7 +5,9 @@ import type { FloorView } from "@/lib/floor/reports/floor-view";
 function statusOf({ status, holdReason, workerAlive }: FloorView, lost: boolean): [Tone, string] {
   if (lost) return ["warn", "Reconnecting"];
   if (status === "finished") return holdReason ? ["neutral", "Cancelled"] : ["accent", "Finished"];
-  if (status === "stopped") return holdReason ? ["warn", "Paused"] : ["neutral", "Stopped"];
+  // A round run by hand may wait for a vendor, which is no pause.
+  const paused = holdReason && !holdReason.startsWith("Waiting");
+  if (status === "stopped") return paused ? ["warn", "Paused"] : ["neutral", "Stopped"];
   if (!workerAlive) return ["loss", "No worker"];
   return holdReason ? ["warn", "Waiting"] : ["gain", "Running"];
 }

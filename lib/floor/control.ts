@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { db, type Tx } from "@/lib/db/client";
 import { ok, type Result, refuse } from "@/lib/domain/result";
+import { vendorStatus } from "@/lib/market/status";
 import { notify } from "@/lib/notify/notify";
 import { FINISHED } from "./accounts";
 import { interruptCycles, openRound } from "./cycles";
@@ -98,8 +99,10 @@ async function runReplayRound(floor: FloorRecord): Promise<Result<null>> {
   if (!(await hasActiveTrader(db(), floor.id))) return NOBODY_FREE;
   let step = await stepReplay(floor);
   while (step === "moved") step = await stepReplay(await floorById(floor.id));
-  if (step === "delayed")
-    return refuse("unavailable", "The vendor has not supplied the next day's prices; try again shortly.");
+  if (step === "delayed") {
+    const problem = (await vendorStatus(floor.settings.market))?.problem;
+    return refuse("unavailable", problem ?? "The vendor has not supplied the next day's prices; try again shortly.");
+  }
   return step === "busy" || step === "unmanned" ? NOBODY_FREE : ok(null);
 }
 

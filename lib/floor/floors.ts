@@ -66,15 +66,19 @@ export function floorNow({ settings, clock }: Pick<FloorRecord, "settings" | "cl
   return clock ?? sessionOn(addTradingDays(addDays(settings.from, -1), 1)).open;
 }
 
-/** Shows on a running floor, for as long as it lasts, that a read waits for its turn at the vendor. */
-async function showWait(id: string, reason: string, waiting: boolean): Promise<void> {
+/** Shows, for as long as it lasts, that a read waits for its turn at the vendor. A read from before a stop shows nothing. */
+async function showWait({ id, status }: FloorRecord, reason: string, waiting: boolean): Promise<void> {
+  const shownWhile: FloorRecord["status"][] = status === "stopped" ? ["running", "stopped"] : ["running"];
   const [from, to] = waiting ? [null, reason] : [reason, null];
-  await db().floor.updateMany({ where: { id, status: "running", holdReason: from }, data: { holdReason: to } });
+  await db().floor.updateMany({
+    where: { id, status: { in: shownWhile }, holdReason: from },
+    data: { holdReason: to },
+  });
 }
 
 export function marketOf(floor: FloorRecord, now: Date = floorNow(floor)): Market {
   return openMarket(floor.settings.market, { now, replay: isReplay(floor) }, (reason, waiting) =>
-    showWait(floor.id, reason, waiting),
+    showWait(floor, reason, waiting),
   );
 }
 

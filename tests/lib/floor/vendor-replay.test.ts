@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { db } from "@/lib/db/client";
 import { advanceFloor } from "@/lib/floor/advance";
+import { runNow, stopFloor } from "@/lib/floor/control";
 import { floorById } from "@/lib/floor/floors";
 import { floorReport } from "@/lib/floor/reports/report";
 import { flatBars, startFakeMassive } from "../../fakes/massive";
@@ -47,7 +48,7 @@ describe.each(["yahoo", "massive"] as const)("a replay on %s", (source) => {
   });
 });
 
-test("a floor says so while it waits for a turn on Massive's free plan", async () => {
+test.each(["running", "stopped"])("a %s floor says so while a round waits for Massive's free plan", async (status) => {
   const { massive } = vendors;
   const { plan } = massive.settings;
   onTestFinished(() => void Object.assign(massive.settings, { plan }));
@@ -56,11 +57,19 @@ test("a floor says so while it waits for a turn on Massive's free plan", async (
   for (const symbol of ["SPY", "AAPL"]) massive.set(symbol, { bars: flatBars("2025-02-24", "2025-03-07", 100) });
   const days = { from: "2025-03-03", to: "2025-03-05" };
   const floor = await aRunningFloor({ market: { source: "massive" }, ...days, symbols: ["AAPL"] });
-  const advancing = advanceFloor(floor.id);
+  if (status === "stopped") await stopFloor(floor.name);
+  const advancing = status === "stopped" ? runNow(floor.name) : advanceFloor(floor.id);
   await expect
     .poll(() => floorById(floor.id), { timeout: 20_000 })
-    .toMatchObject({ status: "running", rounds: 0, holdReason: expect.stringContaining("5 calls a minute") });
+    .toMatchObject({ status, rounds: 0, holdReason: expect.stringContaining("5 calls a minute") });
   setClock("2025-03-10 10:02");
   await advancing;
   expect(await floorById(floor.id)).toMatchObject({ rounds: 1, holdReason: null });
+});
+
+test("Run now on a stopped replay names the vendor's trouble", async () => {
+  const floor = await aRunningFloor({ market: { source: "massive" }, from: "2025-03-03", to: "2025-03-05" });
+  await stopFloor(floor.name);
+  vendors.massive.intercept(() => ({ status: 401, body: "" }));
+  expect(await runNow(floor.name)).toMatchObject({ refusal: { message: expect.stringContaining("MASSIVE_API_KEY") } });
 });
