@@ -1,12 +1,13 @@
 // A replay as it stood at the close of an earlier day, rebuilt from its ledgers.
 import { db } from "@/lib/db/client";
+import { exactly } from "@/lib/db/exactly";
 import type { DailyValue, Prisma } from "@/lib/db/generated/client";
 import { type Day, sessionOn } from "@/lib/domain/calendar";
 import { worth } from "@/lib/domain/ledger";
 import { type Shares, toDecimal, type Usd } from "@/lib/domain/money";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import type { Market } from "@/lib/market/market";
-import { type Line, linesUpTo } from "@/lib/traces/lines";
+import { type Line, lastLineId, linesUpTo } from "@/lib/traces/lines";
 import { type FloorRecord, isReplay, marketOf } from "../floors";
 import { quotesOf } from "../universe";
 import { entryView } from "./entries";
@@ -62,6 +63,24 @@ async function holdingsOf(totals: Total[], market: Market, accountValue: bigint)
   return holdings.sort((a, b) => Number(b.value) - Number(a.value) || a.symbol.localeCompare(b.symbol));
 }
 
+/** Lines have no index on time, so the search goes back from the next cycle and not from the replay's end. */
+async function linesBy(traderId: string, close: Date): Promise<Line[]> {
+  const select = { id: true };
+  const next = await db().cycle.findFirst({
+    where: { traderId, at: { gt: close } },
+    orderBy: { round: "asc" },
+    select,
+  });
+  const from = (next && (await lastLineId({ traceId: next.id }))) || undefined;
+  const last = await db().logLine.findFirst({
+    where: { traderId: exactly(traderId), id: { lte: from }, at: { lte: close } },
+    orderBy: [{ traderId: "desc" }, { id: "desc" }],
+    select,
+  });
+  const lines = await linesUpTo({ traderId }, Number(last?.id ?? 0), LINES);
+  return lines.filter(({ at }) => Date.parse(at) <= close.getTime());
+}
+
 async function pastTrader(
   traderId: string,
   { seriesId, value, growth }: DailyValue,
@@ -73,17 +92,16 @@ async function pastTrader(
     accountId: seriesId,
     OR: [{ at: { lt: close } }, { at: close, symbol: { not: null } }],
   } satisfies Prisma.LedgerEntryWhereInput;
-  const [totals, entries, lastLine] = await Promise.all([
+  const [totals, entries, lines] = await Promise.all([
     db().$queryRaw<Total[]>`
       SELECT symbol, sum(quantity)::bigint AS quantity, sum(cost)::bigint AS cost, sum(cash)::bigint AS cash,
         count(*) FILTER (WHERE kind IN ('buy', 'sell'))::int AS fills
       FROM "LedgerEntry" WHERE "accountId" = ${seriesId} AND (at < ${close} OR at = ${close} AND symbol IS NOT NULL)
       GROUP BY symbol`,
     db().ledgerEntry.findMany({ where, orderBy: [{ at: "desc" }, { id: "desc" }], take: ROWS }),
-    db().logLine.findFirst({ where: { traderId, at: { lte: close } }, orderBy: { id: "desc" }, select: { id: true } }),
+    linesBy(traderId, close),
   ]);
   const holdings = await holdingsOf(totals, market, value);
-  const lines = await linesUpTo({ traderId }, Number(lastLine?.id ?? 0), LINES);
   return {
     id: traderId,
     cash: toDecimal(totals.reduce((sum, { cash }) => sum + cash, 0n)),
@@ -95,7 +113,7 @@ async function pastTrader(
     holdingCount: holdings.length,
     staleCount: holdings.filter(({ stale }) => stale).length,
     entries: entries.map(entryView),
-    lines: lines.filter(({ at }) => Date.parse(at) <= close.getTime()),
+    lines,
   };
 }
 

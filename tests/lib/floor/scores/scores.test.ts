@@ -14,6 +14,7 @@ import { luckThrough } from "@/lib/floor/scores/crowds";
 import { endLuckThread, luckOf } from "@/lib/floor/scores/luck";
 import { scoresOf } from "@/lib/floor/scores/scores";
 import { importDataset } from "@/lib/market/import/import-dataset";
+import { writeLog } from "@/lib/traces/log-lines";
 import { useDatabase } from "../../../support/database";
 import { hasSharedData, sharedData } from "../../../support/shared-data";
 import { accepted, accountOf, aDataset, aRunningFloor, followRule, openDesks, order, playReplay } from "../trading";
@@ -103,6 +104,19 @@ test("a past day shows the holdings, transactions and log of its close, and adds
   expect((await on(9)).lines).toMatchObject([{ text: "UP split 2 for 1" }]);
   expect(await on(12)).toMatchObject({ cash: "10480", holdings: [] });
   expect(await pastDay(floor, "2025-03-08", 12)).toMatchObject({ refusal: { code: "not_found" } });
+});
+
+test("a past day's log ends with that day's cycle, on the last day too", async () => {
+  const floor = await aFloor();
+  await playReplay(floor, async ({ cycleId, trader }, round) => {
+    const { at } = await db().cycle.findUniqueOrThrow({ where: { id: cycleId } });
+    const line = { key: cycleId, traderId: trader.id, traceId: cycleId, at };
+    await writeLog(db(), [{ ...line, kind: "agent", text: `Round ${round}` }]);
+  });
+  for (const day of [0, 3, DAYS.length - 1]) {
+    const [{ lines }] = accepted(await pastDay(await floorById(floor.id), DAYS[day], 12)).traders;
+    expect(lines.map(({ text }) => text)).toEqual(Array.from({ length: day + 1 }, (_, round) => `Round ${round}`));
+  }
 });
 
 test("a replay cancelled in a round is valued at that day's close, and takes no more orders", async () => {
