@@ -5,7 +5,7 @@ import { DatabaseProblem } from "@/lib/db/problem";
 import type { Result } from "@/lib/domain/result";
 import { counted, listed } from "@/lib/domain/spelling";
 import { overallDailyCap } from "@/lib/floor/budget";
-import { estimateFloor } from "@/lib/floor/estimate";
+import { estimateFloors } from "@/lib/floor/estimate";
 import { asFloor, asTrader, callsModel, type FloorRecord, marketOf, modelOf } from "@/lib/floor/floors";
 import { workerStatus } from "@/lib/floor/workers";
 import { describeMarket } from "@/lib/market/gate";
@@ -73,9 +73,10 @@ async function checkModels(floors: FloorRecord[]): Promise<Finding[]> {
     return fromResult("models", await testProvider(provider, ids));
   });
   const findings = await Promise.all(answers);
-  for (const floor of floors) {
-    const { unpriced, summary } = await estimateFloor(floor.id);
-    if (unpriced.length > 0) findings.push(found("models", "problem", `${floor.name}: ${summary}`));
+  const estimates = await estimateFloors(floors.map(({ id }) => id));
+  for (const { id, name } of floors) {
+    const estimate = estimates.get(id);
+    if (estimate?.unpriced.length) findings.push(found("models", "problem", `${name}: ${estimate.summary}`));
   }
   return findings;
 }

@@ -1,10 +1,10 @@
 // An experiment's results, as the page, the API, the command and the export give them.
 import { db } from "@/lib/db/client";
-import type { ExperimentStatus } from "@/lib/db/generated/client";
+import type { ExperimentStatus, Floor, Trial } from "@/lib/db/generated/client";
 import { toDecimal } from "@/lib/domain/money";
 import { ok, type Result } from "@/lib/domain/result";
 import { trainingNote } from "@/lib/domain/training-data";
-import { spendOf } from "@/lib/floor/budget";
+import { type ScopeSpend, spendOf } from "@/lib/floor/budget";
 import { describeMarket } from "@/lib/market/gate";
 import { designOf, type Kind, reachOf } from "./design";
 import { asExperiment, type ExperimentRecord, findExperiment, payerOf, settingsOf } from "./experiments";
@@ -47,22 +47,38 @@ export interface ExperimentReport extends ExperimentProgress {
   runs: RunReport[];
 }
 
-export async function progressOf(experiment: ExperimentRecord): Promise<ExperimentProgress> {
-  const { id, name, status, holdReason, spec } = experiment;
-  const [trials, judgementsLeft, spend] = await Promise.all([
-    db().trial.findMany({ where: { experimentId: id }, omit: { outcome: true }, orderBy: { floorId: "asc" } }),
-    db().judgement.count({ where: { experimentId: id, reason: null } }),
-    spendOf([payerOf(id)]),
+/** What the progress of any number of experiments is worked out from, in four queries. */
+interface Records {
+  trials: Map<string, Omit<Trial, "outcome">[]>;
+  floors: Pick<Floor, "id" | "name" | "rounds">[];
+  unjudged: Map<string, number>;
+  spend: Map<string, ScopeSpend>;
+}
+
+async function readRecords(ids: string[]): Promise<Records> {
+  const where = { experimentId: { in: ids } };
+  const [all, judgements, spend] = await Promise.all([
+    db().trial.findMany({ where, omit: { outcome: true }, orderBy: { floorId: "asc" } }),
+    db().judgement.groupBy({ by: ["experimentId"], where: { ...where, reason: null }, _count: true }),
+    spendOf(ids.map(payerOf)),
   ]);
   const floors = await db().floor.findMany({
-    where: { id: { in: trials.filter((trial) => trial.status === "playing").map(({ floorId }) => floorId) } },
+    where: { id: { in: all.filter((trial) => trial.status === "playing").map(({ floorId }) => floorId) } },
     select: { id: true, name: true, rounds: true },
   });
+  const trials: Records["trials"] = new Map(ids.map((id) => [id, []]));
+  for (const trial of all) trials.get(trial.experimentId)?.push(trial);
+  return { trials, floors, unjudged: new Map(judgements.map((row) => [row.experimentId, row._count])), spend };
+}
+
+function progressIn({ trials, floors, unjudged, spend }: Records, experiment: ExperimentRecord): ExperimentProgress {
+  const { id, name, status, holdReason, spec } = experiment;
+  const judgementsLeft = unjudged.get(id) ?? 0;
   const [arms, periods] = [armsOf(spec), periodsOf(spec)];
   const roundsOfPeriod = periods.map((period) => roundsIn(spec, period));
   const progress = { runsDone: 0, runs: runCountOf(spec, periods.length), cyclesDone: 0, cycles: 0, judgementsLeft };
   const playing: ExperimentProgress["playing"] = [];
-  for (const { floorId, period, repeat, status: stage } of trials) {
+  for (const { floorId, period, repeat, status: stage } of trials.get(id) ?? []) {
     const [traders, rounds] = [armsIn(arms, repeat).length, roundsOfPeriod[period - 1] as number];
     const floor = floors.find((candidate) => candidate.id === floorId);
     if (floor && status !== "cancelled")
@@ -76,10 +92,15 @@ export async function progressOf(experiment: ExperimentRecord): Promise<Experime
   return { name, status, holdReason, market, progress, playing, spentUsd, settings: settingsOf(spec), periods };
 }
 
+export async function progressOf(experiment: ExperimentRecord): Promise<ExperimentProgress> {
+  return progressIn(await readRecords([experiment.id]), experiment);
+}
+
 /** Newest first. */
 export async function listExperiments(): Promise<ExperimentProgress[]> {
   const rows = await db().experiment.findMany({ orderBy: { createdAt: "desc" } });
-  return Promise.all(rows.map((row) => progressOf(asExperiment(row))));
+  const records = await readRecords(rows.map(({ id }) => id));
+  return rows.map((row) => progressIn(records, asExperiment(row)));
 }
 
 async function readRuns({ id, spec }: ExperimentRecord): Promise<{ runs: RunReport[]; promptVersions: number[] }> {

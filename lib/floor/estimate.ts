@@ -88,12 +88,24 @@ async function recentUsage(model: string, researchDesk: boolean): Promise<Usage 
   };
 }
 
+/** Reads each model's usage once, however many traders and floors have it. */
+function usageReader(): typeof recentUsage {
+  const asked = new Map<string, Promise<Usage | undefined>>();
+  return (model, researchDesk) => {
+    const key = `${researchDesk} ${model}`;
+    const usage = asked.get(key) ?? recentUsage(model, researchDesk);
+    asked.set(key, usage);
+    return usage;
+  };
+}
+
 export async function estimateCycle(
   choice: ModelChoice,
   habits: Habits,
   now: Date = new Date(),
+  usageOf: typeof recentUsage = recentUsage,
 ): Promise<Result<CycleEstimate, "unknown_price">> {
-  const recent = await recentUsage(choice.model, habits.researchDesk);
+  const recent = await usageOf(choice.model, habits.researchDesk);
   const { cycles, calls, ...tokens } = recent ?? typicalUsage(habits);
   const perCall = costOf(choice, { ...tokens, cacheWriteTokens: 0 }, now);
   if (!perCall.ok) return perCall;
@@ -138,18 +150,23 @@ export function about(amount: Usd): string {
   return amount === NO_USD ? "Nothing" : amount < 10_000n ? "Less than $0.01" : `About ${formatUsd(amount)}`;
 }
 
-/** For the traders that would run now. */
+/** By floor id, for the traders that would run now. A risk officer's calls are not included. */
+export async function estimateFloors(ids: string[], now: Date = new Date()): Promise<Map<string, FloorEstimate>> {
+  const traders = { where: { paused: false, removedAt: null }, select: { spec: true } };
+  const select = { id: true, settings: true, rounds: true, traders };
+  const [estimates, usageOf] = [new Map<string, FloorEstimate>(), usageReader()];
+  for (const floor of await db().floor.findMany({ where: { id: { in: ids } }, select })) {
+    const roster = floor.traders.map((trader) => trader.spec as TraderSpec);
+    const settings = floor.settings as unknown as FloorSettings;
+    estimates.set(floor.id, await estimateRoster(settings, roster, floor.rounds, now, usageOf));
+  }
+  return estimates;
+}
+
 export async function estimateFloor(floorId: string, now: Date = new Date()): Promise<FloorEstimate> {
-  const floor = await db().floor.findUniqueOrThrow({
-    where: { id: floorId },
-    select: {
-      settings: true,
-      rounds: true,
-      traders: { where: { paused: false, removedAt: null }, select: { spec: true } },
-    },
-  });
-  const roster = floor.traders.map((trader) => trader.spec as TraderSpec);
-  return estimateRoster(floor.settings as unknown as FloorSettings, roster, floor.rounds, now);
+  const estimate = (await estimateFloors([floorId], now)).get(floorId);
+  invariant(estimate !== undefined, "floors are never deleted");
+  return estimate;
 }
 
 /** The same for a floor that need not exist yet. */
@@ -158,6 +175,7 @@ export async function estimateRoster(
   roster: TraderSpec[],
   roundsRun = 0,
   now: Date = new Date(),
+  usageOf: typeof recentUsage = usageReader(),
 ): Promise<FloorEstimate> {
   const asked = new Map<string, Result<CycleEstimate>>();
   const unpriced = new Set<string>();
@@ -167,7 +185,7 @@ export async function estimateRoster(
   for (const spec of runnable) {
     const [model, price] = [modelOf(spec), spec.price];
     const key = JSON.stringify([model, price, spec.researchDesk, spec.reviewEveryDays]);
-    const cycle = asked.get(key) ?? (await estimateCycle({ model, price }, habitsOf(settings, spec), now));
+    const cycle = asked.get(key) ?? (await estimateCycle({ model, price }, habitsOf(settings, spec), now, usageOf));
     asked.set(key, cycle);
     if (!cycle.ok) unpriced.add(model);
     else

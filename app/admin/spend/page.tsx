@@ -11,7 +11,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Table } from "@/components/ui/table";
 import { db } from "@/lib/db/client";
 import { EVERYTHING, spendOf } from "@/lib/floor/budget";
-import { estimateFloor } from "@/lib/floor/estimate";
+import { estimateFloors } from "@/lib/floor/estimate";
 import { spendView } from "@/lib/floor/reports/admin-view";
 
 export const metadata: Metadata = { title: "Spend" };
@@ -21,13 +21,12 @@ export default async function SpendPage(): Promise<ReactNode> {
   const floors = await db().floor.findMany({ where: { listed: true }, select, orderBy: { createdAt: "asc" } });
   const spend = await spendOf([EVERYTHING, ...floors.map(({ id }) => `floor:${id}`)]);
   const overall = spendView(spend.get(EVERYTHING));
-  const rows = await Promise.all(
-    floors.map(async ({ id, name, status }) => ({
-      name,
-      ...spendView(spend.get(`floor:${id}`)),
-      outlook: status === "finished" ? "Finished." : (await estimateFloor(id)).summary || "No model runs.",
-    })),
-  );
+  const estimates = await estimateFloors(floors.filter(({ status }) => status !== "finished").map(({ id }) => id));
+  const rows = floors.map(({ id, name, status }) => ({
+    name,
+    ...spendView(spend.get(`floor:${id}`)),
+    outlook: status === "finished" ? "Finished." : estimates.get(id)?.summary || "No model runs.",
+  }));
   return (
     <>
       <KeepFresh />
