@@ -46,7 +46,7 @@ export async function freeAddress(host: string, port: string): Promise<Result<Ad
 const claimFile = (): string => join(floorHome(), "dashboard.json");
 
 /** Refuses if `start` is running on this data folder. A claim left by a killed one is cleared. */
-export async function checkNotRunning(): Promise<Result<void>> {
+export async function checkNotRunning(remedy = "use that one, or stop it first"): Promise<Result<void>> {
   try {
     const claim: Address & { pid: number } = JSON.parse(readFileSync(claimFile(), "utf8"));
     process.kill(claim.pid, 0);
@@ -57,7 +57,7 @@ export async function checkNotRunning(): Promise<Result<void>> {
     }
     return refuse(
       "already_running",
-      `Trading Floor is already running at ${urlOf(claim)} (process ${claim.pid}): use that one, or stop it first.`,
+      `Trading Floor is already running at ${urlOf(claim)} (process ${claim.pid}): ${remedy}.`,
     );
   } catch {
     return ok(rmSync(claimFile(), { force: true }));

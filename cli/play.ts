@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { startWorker } from "@/agents/worker/worker";
 import type { Result } from "@/lib/domain/result";
 import { accept, progressBar, stopRequested } from "./command";
 
@@ -23,6 +22,8 @@ export async function play({ id, name, pollMs, start, look, end }: Playable): Pr
   void stopRequested().then(() => {
     interrupted = true;
   });
+  // It is most of the command's start-up, and an estimate or a finished report needs none of it.
+  const { startWorker } = await import("@/agents/worker/worker");
   const worker = await startWorker({ idPrefix: id });
   const bar = progressBar(name);
   try {

@@ -7,5 +7,6 @@ export function tableOf(rows: string[][], textColumns: number): string {
 }
 
 export function signed(percent: number): string {
-  return `${percent > 0 ? "+" : ""}${percent.toFixed(2)}%`;
+  const rounded = Number(percent.toFixed(2));
+  return `${rounded > 0 ? "+" : ""}${rounded.toFixed(2)}%`;
 }
