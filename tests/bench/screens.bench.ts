@@ -1,12 +1,14 @@
 import { expect, test } from "vitest";
 import { pool } from "@/lib/db/client";
 import { free } from "@/tests/lib/experiments/support";
+import { useBrowser } from "@/tests/support/browser";
 import { aFloor } from "@/tests/support/engine";
 import { useFakeModels } from "@/tests/support/fake-models";
 import { compare, medianMs } from "./harness";
 import { floorWithHistory, quietProduct, scoredExperiment } from "./history";
 
 await useFakeModels();
+const browser = useBrowser();
 
 async function timeAll(product, paths: Record<string, string>) {
   const times = {};
@@ -32,8 +34,16 @@ const floorPaths = ({ floor: { name }, account }) => ({
 
 test("a year of many traders", async () => {
   const product = await quietProduct();
-  const timeWith = async (seats) =>
-    timeAll(product, floorPaths(await floorWithHistory(`of-${seats}`, 50, "2025-12-31", { seats, spans: 10 })));
+  async function timeWith(seats) {
+    const paths = floorPaths(await floorWithHistory(`of-${seats}`, 50, "2025-12-31", { seats, spans: 10 }));
+    const times = await timeAll(product, paths);
+    const { page } = await browser.open(product.signInUrl);
+    for (const screen of ["Floor page", "Trader page", "Admin page"]) {
+      times[`${screen}, usable in Chromium`] = await medianMs(() => page.goto(product.url + paths[screen]), 3);
+    }
+    await page.close();
+    return times;
+  }
   const few = await timeWith(4);
   for (const seats of [40, 200]) compare(await timeWith(seats), `${seats} traders`, few, "4 traders", seats / 4);
 });
@@ -53,6 +63,8 @@ const RECORDS = (size, traderId) => `
     'buy 1 JPM', CASE WHEN n <= 10 THEN 'pending' ELSE 'rejected' END::"ApprovalStatus", now() + interval '1 day' FROM made;
   INSERT INTO "Notification" (key, title, message, "traderId", routine, send, "createdAt")
   SELECT id, 'Ann', 'Held.', '${traderId}', true, true, at FROM made;
+  INSERT INTO "ModelCall" (id, key, "traceId", model, day, outcome, bound, cost, assumed, "startedAt", "endedAt")
+  SELECT id::uuid, id, id, 'local/m', '2025-01-02', 'answered', 9, 1, false, at, at FROM made;
   DROP VIEW made; ANALYZE`;
 
 async function timeAtSize(size) {
@@ -86,7 +98,7 @@ async function timeAtSize(size) {
 }
 
 // The usual size: a year of 1,000 cycles, 5 more floors, 5 experiments (the one shown has 156 runs), 200 reports of
-// 8 kB, 200 conversations, and 1,000 approvals and notifications.
+// 8 kB, 200 conversations, and 1,000 each of approvals, notifications and model calls.
 test("ten times the usual history", async () => {
   const usual = await timeAtSize(1);
   compare(await timeAtSize(10), "ten times the history", usual, "the usual", 2);
