@@ -28,9 +28,8 @@ export function namesDollars(text: string): boolean {
 }
 
 function askIfDollars(doubt: string): never {
-  const problem = `${doubt}, so these prices may not be in US dollars, the only currency that floors trade in`;
-  const remedy = "use the US listing or convert them, or, if they are dollars, say so with --currency usd";
-  throw new ImportProblem("currency", `${problem}; ${remedy}.`);
+  const problem = `${doubt}, so its prices may not be US dollars (if not, convert them or use the US listing)`;
+  throw new ImportProblem("currency", `${problem}; if they are, say so with --currency usd.`);
 }
 
 export function doubtEuropeanExport(file: string, close: string): void {
