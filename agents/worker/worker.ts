@@ -73,15 +73,14 @@ export async function startWorker({ idPrefix }: WorkerOptions = {}): Promise<Wor
     chores.run("notifications", () => deliverNotifications());
   };
   const schedules = [cron.schedule(EVERY_SECOND, tick, { logger: libraryLog })];
-  const listeners = [listen("floor_work", wake, tick)];
+  const listener = listen({ floor_work: wake, ...(!idPrefix && { [DESK_CHANNEL]: runDesks }) }, tick);
   if (!idPrefix) {
     const tidy = (): void => chores.run("retention", () => applyRetention(new Date()));
-    listeners.push(listen(DESK_CHANNEL, runDesks, runDesks));
     schedules.push(cron.schedule(HOURLY, tidy, { logger: libraryLog }));
   }
 
   const windDown = async (): Promise<void> => {
-    await Promise.all([...schedules.map((task) => task.destroy()), ...listeners.map(({ close }) => close())]);
+    await Promise.all([...schedules.map((task) => task.destroy()), listener.close()]);
     experiments.close();
     await chores.close();
     await leaveWorkflows();

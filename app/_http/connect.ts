@@ -4,5 +4,4 @@ import { readEnv } from "@/lib/system/env";
 
 const url = readEnv("DATABASE_URL");
 invariant(url, "the web server was started without DATABASE_URL; run it with `trading-floor start`");
-// Each connection is a Postgres process, and viewers share their reads.
-connect(url, 4);
+connect(url);

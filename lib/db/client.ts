@@ -1,6 +1,8 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import pg from "pg";
+import type pg from "pg";
+import { ElasticPool } from "./elastic-pool";
 import { type Prisma, PrismaClient } from "./generated/client";
+import { statementNamer } from "./prepared";
 
 export type Tx = Prisma.TransactionClient;
 
@@ -13,11 +15,9 @@ interface Connection {
 // Next.js loads a module once per bundle, and all of them must share one pool.
 const shared = globalThis as { floorDatabase?: Connection };
 
-/** Each connection is a Postgres process of about 25 MB. */
-export function connect(url: string, maxConnections = 5): void {
-  const pool = new pg.Pool({
+export function connect(url: string): void {
+  const pool = new ElasticPool({
     connectionString: url,
-    max: maxConnections,
     connectionTimeoutMillis: 30_000,
     // A frozen process must not keep its row locks.
     idle_in_transaction_session_timeout: 30_000,
@@ -25,7 +25,14 @@ export function connect(url: string, maxConnections = 5): void {
   // A connection that breaks fails its query and is dropped, and the next query opens another.
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   const transactionOptions = { maxWait: 30_000, timeout: 60_000 };
-  shared.floorDatabase = { url, pool, prisma: new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions }) };
+  shared.floorDatabase = {
+    url,
+    pool,
+    prisma: new PrismaClient({
+      adapter: new PrismaPg(pool, { statementNameGenerator: statementNamer() }),
+      transactionOptions,
+    }),
+  };
 }
 
 export async function disconnect(): Promise<void> {

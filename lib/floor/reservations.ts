@@ -112,6 +112,7 @@ export async function reserve(claim: Claim, signal: AbortSignal): Promise<Admiss
   for (let pause = 5; !signal.aborted; pause = Math.min(pause * 1.5, LONGEST_POLL_MS)) {
     const now = new Date();
     const { rows } = await pool().query({
+      name: "reserve-call",
       text: `SELECT reserve_call($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, '${LEASE}') AS answer`,
       values: [
         id,
@@ -145,6 +146,7 @@ export async function settle(id: string, { outcome, cost, tokens, reply }: Charg
   endLease(id);
   const database = pool();
   const query = {
+    name: "settle-call",
     // No need to wait for the disk: were this lost in a crash, the reservation would be charged in full.
     text: "SELECT settle_call($1, $2, $3, $4, $5, $6, $7) AS cost, set_config('synchronous_commit', 'off', true)",
     values: [id, outcome, cost, tokens?.inputTokens ?? 0, tokens?.cachedTokens ?? 0, tokens?.outputTokens ?? 0, reply],

@@ -110,7 +110,9 @@ async function writeWaiting(): Promise<void> {
     const spanBatch = [...spans].slice(0, BATCH_ROWS);
     const lineBatch = [...lines].slice(0, BATCH_ROWS);
     const values = [spanBatch, lineBatch].map((batch) => JSON.stringify(batch.map(([, row]) => row)));
-    const written = await pool().query<{ key: string }>(WRITE_BATCH, values).catch(dropIfMalformed);
+    const written = await pool()
+      .query<{ key: string }>({ name: "write-traces", text: WRITE_BATCH, values })
+      .catch(dropIfMalformed);
     // Only what ended for the first time, or a resumed run's tokens would be counted twice over there.
     const ended = new Set(written?.rows.map(({ key }) => key));
     exportSpans(spanBatch.filter(([key]) => ended.has(key)).map(([, span]) => span));

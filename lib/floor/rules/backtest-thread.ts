@@ -63,7 +63,7 @@ let connected = false;
 applyMarketHolidays();
 
 serve(({ job, pulse }: { job: BacktestJob; pulse: Pulse }) => {
-  if (!connected) connect(job.databaseUrl, 2);
+  if (!connected) connect(job.databaseUrl);
   connected = true;
   return backtestJob(job, pulse);
 });

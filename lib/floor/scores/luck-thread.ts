@@ -14,7 +14,7 @@ let connected = false;
 applyMarketHolidays();
 
 serve(({ databaseUrl, field, through }: LuckQuestion) => {
-  if (!connected) connect(databaseUrl, 2);
+  if (!connected) connect(databaseUrl);
   connected = true;
   return luckThrough(field, through);
 });

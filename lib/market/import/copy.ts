@@ -1,5 +1,5 @@
 import { finished } from "node:stream/promises";
-import type { PoolClient } from "pg";
+import type { Client } from "pg";
 import { from as copyFrom } from "pg-copy-streams";
 
 const ESCAPES: Record<string, string> = { "\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r" };
@@ -14,7 +14,7 @@ export function copyValue(value: string | number | null): string | number {
 export class Copier {
   private sending: Promise<void> = Promise.resolve();
 
-  constructor(private readonly client: PoolClient) {}
+  constructor(private readonly client: Client) {}
 
   async send(target: string, text: string, format: "text" | "csv" = "text"): Promise<void> {
     if (!text) return;

@@ -1,4 +1,4 @@
-import type { PoolClient } from "pg";
+import type { Client } from "pg";
 import type { Day } from "@/lib/domain/calendar";
 import type { NewsItem } from "@/lib/domain/market-data";
 import { counted } from "@/lib/domain/spelling";
@@ -52,12 +52,12 @@ export class Staging {
   private chars = 0;
   private rows = 0;
 
-  private constructor(private readonly client: PoolClient) {
+  private constructor(private readonly client: Client) {
     this.copier = new Copier(client);
   }
 
   /** Lasts until the client's transaction ends. */
-  static async open(client: PoolClient): Promise<Staging> {
+  static async open(client: Client): Promise<Staging> {
     await client.query(`CREATE TEMP TABLE staged (symbol text COLLATE "C", kind text, lines text) ON COMMIT DROP;
       ALTER TABLE staged ALTER lines SET STORAGE EXTERNAL`);
     return new Staging(client);

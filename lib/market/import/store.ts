@@ -1,6 +1,7 @@
 import { createHash, type Hash } from "node:crypto";
-import type { PoolClient } from "pg";
-import { pool } from "@/lib/db/client";
+import type { Client } from "pg";
+import { databaseUrl } from "@/lib/db/client";
+import { withSession } from "@/lib/db/session";
 import type { Day } from "@/lib/domain/calendar";
 import type { Bar, PriceRecord } from "../bars";
 import { Copier } from "./copy";
@@ -81,7 +82,7 @@ function recordOf({ bar, split, dividend }: Group): PriceRecord {
 }
 
 /** Reviews, hashes and writes the staged rows in one pass. With no id, nothing is written. */
-async function transfer(client: PoolClient, staging: Staging, review: Review, id?: number): Promise<Transfer> {
+async function transfer(client: Client, staging: Staging, review: Review, id?: number): Promise<Transfer> {
   const hash = createHash("sha256");
   const counts = { bar: 0, split: 0, dividend: 0, filing: 0, news: 0 };
   const pending = { bar: "", split: "", dividend: "", filing: "", news: "" };
@@ -113,7 +114,7 @@ async function transfer(client: PoolClient, staging: Staging, review: Review, id
   return { hash, counts };
 }
 
-async function build(client: PoolClient, plan: DatasetPlan): Promise<ImportReport> {
+async function build(client: Client, plan: DatasetPlan): Promise<ImportReport> {
   const { name } = plan;
   const staging = await Staging.open(client);
   const usual = await plan.fill(staging);
@@ -151,18 +152,13 @@ async function build(client: PoolClient, plan: DatasetPlan): Promise<ImportRepor
 }
 
 /** All or nothing. An earlier dataset of the same name is never touched, so its floors replay as they did. */
-export async function storeDataset(plan: DatasetPlan): Promise<ImportReport> {
-  const client = await pool().connect();
-  // A lost connection also fails the query under way, which reports it.
-  client.on("error", () => {});
-  try {
+export function storeDataset(plan: DatasetPlan): Promise<ImportReport> {
+  // Closing the session undoes whatever was not committed, in whatever state a COPY was left.
+  return withSession(databaseUrl(), async (client) => {
     // A large file can take minutes to read through between two statements, and no row is locked meanwhile.
     await client.query("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0");
     const report = await build(client, plan);
     if (!plan.preview && report.change !== "unchanged") await client.query("COMMIT");
     return report;
-  } finally {
-    // Closing the connection undoes whatever was not committed, in whatever state a COPY was left.
-    client.release(true);
-  }
+  });
 }

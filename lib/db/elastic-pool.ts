@@ -1,0 +1,51 @@
+import pg from "pg";
+
+const USUAL = 2;
+const MOST = 10;
+const PATIENCE_MS = 50;
+const SHRINK_AFTER_MS = 2000;
+
+type Callback = Parameters<pg.Pool["connect"]>[0];
+
+/**
+ * Each connection is a Postgres process of 25 MB, and a plain pool opens all that it may at the first burst of queries.
+ * This one has them take turns on two, and holds more only while queries are really kept waiting.
+ */
+export class ElasticPool extends pg.Pool {
+  private shrinking?: NodeJS.Timeout;
+
+  constructor(config: pg.PoolConfig) {
+    super({ ...config, max: USUAL });
+    // The pool drops a connection that is ending.
+    this.on("release", (_, client) => this.totalCount > this.options.max && void client.end());
+  }
+
+  override connect(): Promise<pg.PoolClient>;
+  override connect(callback: Callback): void;
+  override connect(callback?: Callback): Promise<pg.PoolClient> | undefined {
+    const free = this.idleCount + Math.max(0, this.options.max - this.totalCount);
+    const impatience = this.waitingCount >= free ? setTimeout(() => this.grow(), PATIENCE_MS) : undefined;
+    if (!callback) return super.connect().finally(() => clearTimeout(impatience));
+    super.connect((...given) => {
+      clearTimeout(impatience);
+      callback(...given);
+    });
+  }
+
+  private grow(): void {
+    this.shrinkLater();
+    const size = Math.max(this.options.max, this.totalCount);
+    this.options.max = Math.min(MOST, size + 1);
+    if (size >= MOST) return;
+    // Given back at once, the new connection goes to whoever has waited longest.
+    super.connect((error, _, release) => error ?? release());
+  }
+
+  private shrinkLater(): void {
+    clearTimeout(this.shrinking);
+    this.shrinking = setTimeout(() => {
+      this.options.max = Math.max(USUAL, Math.floor(this.options.max / 2));
+      if (this.options.max > USUAL) this.shrinkLater();
+    }, SHRINK_AFTER_MS).unref();
+  }
+}
