@@ -34,10 +34,10 @@ export async function closeAccount(tx: Tx, floor: FloorRecord, traderId: string,
   await interruptCycles(tx, { traderId }, why);
   const open = await tx.account.findMany({ where: { traderId, archivedAt: null }, select: { id: true } });
   const ids = open.map((account) => account.id);
-  const accounts = await lockAccounts(tx, ids);
+  const locked = await lockAccounts(tx, ids);
   // Its curve must end where its books do, whatever it traded since it was last valued.
-  await recordValues(tx, floor, await loadBooks(tx, accounts, floor.settings.costs), undefined, floorNow(floor));
-  for (const { id } of accounts) {
+  await recordValues(tx, floor, await loadBooks(tx, locked, floor.settings.costs), undefined, floorNow(floor));
+  for (const id of locked) {
     await tx.order.updateMany({
       where: { accountId: id, status: "open" },
       data: { status: "cancelled", outcome: why },

@@ -56,11 +56,14 @@ function overReserved(books: Books): string[] {
 function audit(accountId: string, walk: Walk): Promise<AccountAudit> {
   return db().$transaction(
     async (tx) => {
-      const account = await tx.account.findUniqueOrThrow({ where: { id: accountId } });
-      const books = (await loadBooks(tx, [account], { spreadBps: 0, commissionBps: 0 }))[0] as Books;
+      const books = (await loadBooks(tx, [accountId], { spreadBps: 0, commissionBps: 0 }))[0] as Books;
       await walkOn(tx, accountId, walk);
       const { rebuilt } = walk;
-      const problems = [...rebuilt.problems, ...differences(rebuilt, account, books.book), ...overReserved(books)];
+      const problems = [
+        ...rebuilt.problems,
+        ...differences(rebuilt, books.account, books.book),
+        ...overReserved(books),
+      ];
       return { ok: problems.length === 0, entries: rebuilt.entries, problems: problems.slice(0, MAX_PROBLEMS) };
     },
     { isolationLevel: "RepeatableRead", timeout: 600_000 },

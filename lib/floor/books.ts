@@ -2,9 +2,10 @@
 import { db, type Tx } from "@/lib/db/client";
 import type * as Row from "@/lib/db/generated/client";
 import type { Costs } from "@/lib/domain/floor-spec";
-import type { Book, Entry, Position } from "@/lib/domain/ledger";
+import type { Entry, Position } from "@/lib/domain/ledger";
 import type { Usd } from "@/lib/domain/money";
 import type { Order, Standing } from "@/lib/domain/orders";
+import { invariant } from "@/lib/domain/result";
 
 export type OrderRecord = Order & Omit<Row.Order, keyof Order>;
 export type EntryRecord = Entry & Omit<Row.LedgerEntry, keyof Entry>;
@@ -17,32 +18,72 @@ export interface Books extends Standing {
   openOrders: OrderRecord[];
 }
 
-export async function lockAccounts(tx: Tx, accountIds: string[]): Promise<Row.Account[]> {
-  return tx.$queryRaw<Row.Account[]>`
-    SELECT * FROM "Account" WHERE id = ANY(${accountIds}) AND "archivedAt" IS NULL ORDER BY id FOR NO KEY UPDATE`;
+/** An account beside one of its holdings, or beside nulls if it has none. */
+type HoldingRow = Row.Account & PositionRecord & { hasOrders: boolean };
+
+/** Gives the ids of those that are still open. */
+export async function lockAccounts(tx: Tx, accountIds: string[]): Promise<string[]> {
+  const locked = await tx.$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Account" WHERE id = ANY(${accountIds}) AND "archivedAt" IS NULL ORDER BY id FOR NO KEY UPDATE`;
+  return locked.map(({ id }) => id);
 }
 
-export async function loadBooks(tx: Tx, accounts: Row.Account[], costs: Costs): Promise<Books[]> {
-  const accountId = { in: accounts.map((account) => account.id) };
-  const held = await tx.position.findMany({ where: { accountId, quantity: { gt: 0 } }, orderBy: { symbol: "asc" } });
-  const orders = await tx.order.findMany({ where: { accountId, status: "open" }, orderBy: { number: "asc" } });
-  return accounts.map((account) => {
-    const positions = held.filter((row) => row.accountId === account.id) as PositionRecord[];
-    const book: Book = { cash: account.cash as Usd, positions: new Map(positions.map((row) => [row.symbol, row])) };
-    const openOrders = orders.filter((row) => row.accountId === account.id) as OrderRecord[];
-    return { account, positions, book, openOrders, costs };
-  });
+function readHoldings(tx: Tx, accountIds: string[]): Promise<HoldingRow[]> {
+  return tx.$queryRaw<HoldingRow[]>`
+    SELECT * FROM (
+      SELECT *, EXISTS (SELECT FROM "Order" WHERE "accountId" = "Account".id AND status = 'open') AS "hasOrders"
+      FROM "Account" WHERE id = ANY(${accountIds}) ORDER BY id
+    ) a LEFT JOIN "Position" ON "accountId" = a.id AND quantity > 0 ORDER BY a.id, symbol`;
+}
+
+function booksOf(holdings: HoldingRow[], orders: OrderRecord[], costs: Costs): Books[] {
+  const all = new Map<string, Books>();
+  for (const {
+    accountId,
+    symbol,
+    quantity,
+    cost,
+    changedAt,
+    mark,
+    markAt,
+    stale,
+    hasOrders: _,
+    ...account
+  } of holdings) {
+    const books: Books = all.get(account.id) ?? {
+      account,
+      positions: [],
+      book: { cash: account.cash as Usd, positions: new Map() },
+      openOrders: orders.filter((order) => order.accountId === account.id),
+      costs,
+    };
+    all.set(account.id, books);
+    if (symbol === null) continue;
+    const position = { accountId, symbol, quantity, cost, changedAt, mark, markAt, stale };
+    books.positions.push(position);
+    books.book.positions.set(symbol, position);
+  }
+  return [...all.values()];
+}
+
+export async function loadBooks(tx: Tx, accountIds: string[], costs: Costs): Promise<Books[]> {
+  const holdings = await readHoldings(tx, accountIds);
+  const where = { accountId: { in: accountIds }, status: "open" } as const;
+  const orders = holdings.some((row) => row.hasOrders)
+    ? await tx.order.findMany({ where, orderBy: { number: "asc" } })
+    : [];
+  return booksOf(holdings, orders as OrderRecord[], costs);
 }
 
 /** For showing and planning; anything that writes takes the lock instead. */
 export async function readBooks(accountId: string, costs: Costs): Promise<Books> {
-  return db().$transaction(
-    async (tx) => {
-      const account = await tx.account.findUniqueOrThrow({ where: { id: accountId } });
-      return (await loadBooks(tx, [account], costs))[0] as Books;
-    },
-    { isolationLevel: "RepeatableRead" },
-  );
+  const holdings = await readHoldings(db(), [accountId]);
+  // Orders take a second query, and both must see the same moment.
+  const [books] = holdings[0]?.hasOrders
+    ? await db().$transaction((tx) => loadBooks(tx, [accountId], costs), { isolationLevel: "RepeatableRead" })
+    : booksOf(holdings, [], costs);
+  invariant(books, "an account is never deleted");
+  return books;
 }
 
 export async function openAccountIds(floorId: string): Promise<string[]> {

@@ -147,8 +147,10 @@ async function store(
   const { status, code, message: outcome, order, fill } = decision;
   const origin = { accountId, cycleId, key: cause.key, spanId: cause.spanId };
   const id = randomUUID();
-  await tx.order.createMany({ data: { ...order, ...origin, id, number, status, code, outcome, placedAt } });
-  if (fill) await tx.ledgerEntry.createMany({ data: { ...fill, ...origin, orderId: id } });
+  // Prisma keeps the plan of a `create`, but compiles every `createMany` anew.
+  const select = { id: true };
+  await tx.order.create({ data: { ...order, ...origin, id, number, status, code, outcome, placedAt }, select });
+  if (fill) await tx.ledgerEntry.create({ data: { ...fill, ...origin, orderId: id }, select });
   await tx.tally.updateMany({
     where: { accountId, model },
     data: { orders: { increment: 1 }, ordersRefused: { increment: status === "refused" ? 1 : 0 } },
