@@ -62,17 +62,15 @@ export async function findReport(id: string): Promise<Result<ReportView, "not_fo
 /** Newest first. Each of `words` must be in a report's question or text. */
 export async function listReports(words = "", before?: string): Promise<{ reports: ReportRow[]; older?: string }> {
   const terms = plainLine(words, MAX_SEARCH_CHARS).split(" ").filter(Boolean);
-  const AND = terms.map((term) => {
-    const has = { contains: term.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const;
-    return { OR: [{ question: has }, { summary: has }, { markdown: has }] };
-  });
-  const rows = await db().report.findMany({
-    where: { AND, OR: [{ summary: { not: null } }, { id: { equals: db().report.fields.traceId } }] },
-    select: { id: true, question: true, model: true, createdAt: true, summary: true },
-    orderBy: [{ createdAt: "desc" }, { id: "desc" }],
-    cursor: before ? { id: plainLine(before, MAX_SEARCH_CHARS) } : undefined,
-    take: PAGE_SIZE + 1,
-  });
+  const first = plainLine(before ?? "", MAX_SEARCH_CHARS);
+  // Given ILIKE or a join, which OFFSET 0 rules out, Postgres reads every report. This way it stops at a full page.
+  const rows = await db().$queryRaw<Omit<ReportRow, "run">[]>`
+    SELECT id, question, model, "createdAt", summary FROM "Report"
+    WHERE (summary IS NOT NULL OR id = "traceId")
+      AND (${first} = '' OR ("createdAt", id) <= (SELECT "createdAt", id FROM "Report" WHERE id = ${first}))
+      AND NOT EXISTS (SELECT FROM unnest(${terms}::text[]) AS term
+        WHERE strpos(lower(concat_ws(' ', question, summary, markdown)), lower(term)) = 0 OFFSET 0)
+    ORDER BY "createdAt" DESC, id DESC LIMIT ${PAGE_SIZE + 1}`;
   const shown = rows.slice(0, PAGE_SIZE);
   const runs = await deskRunViews(await db().deskRun.findMany({ where: { id: { in: shown.map(({ id }) => id) } } }));
   const reports = shown.map((row) => ({ ...row, run: runs.find(({ id }) => id === row.id) ?? null }));

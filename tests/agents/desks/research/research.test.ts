@@ -69,6 +69,17 @@ test("five searches run at once, on only what the clock allows, and the report i
   expect(await found("or_hard\0")).toEqual([]);
 });
 
+test("a search gives 25 reports at a time, with none lost among those of one moment", async () => {
+  const ids = Array.from({ length: 30 }, (_, n) => `paged-${99 - n}`);
+  const report = { question: "Zinc?", model: "local/m", summary: "Up.", createdAt: new Date(0) };
+  await db().report.createMany({ data: ids.map((id) => ({ ...report, id, traceId: id })) });
+  const newest = await listReports("zinc");
+  const rest = await listReports("zinc", newest.older);
+  expect([newest.reports.length, rest.older]).toEqual([25, undefined]);
+  expect([...newest.reports, ...rest.reports].map(({ id }) => id)).toEqual(ids);
+  expect(rest.reports[0]).toEqual({ ...report, id: ids[25], run: null });
+});
+
 test("a made-up citation goes back to the writer, even one that the searcher made up first", async () => {
   const writer = ({ prompt }) =>
     draft(prompt.includes("sent back") ? "Up [S1.1]." : "Up [S1.2], https://news.test/later.");
