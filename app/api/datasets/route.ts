@@ -1,6 +1,8 @@
+import { z } from "zod";
 import { route } from "@/app/_http/route";
+import { slugField } from "@/lib/domain/fields";
 import { ok } from "@/lib/domain/result";
-import { listDatasets } from "@/lib/market/import/datasets";
+import { deleteDataset, listDatasets } from "@/lib/market/import/datasets";
 import { importSchema } from "@/lib/market/import/options";
 import { importUpload } from "@/lib/market/import/upload";
 import { readUploads } from "./uploads";
@@ -11,3 +13,5 @@ export const POST = route({ query: importSchema }, async ({ request, query }) =>
   const uploads = await readUploads(request);
   return uploads.ok ? importUpload(uploads.value, query) : uploads;
 });
+
+export const DELETE = route({ query: z.strictObject({ name: slugField }) }, ({ query }) => deleteDataset(query.name));

@@ -2,9 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { db, pool } from "@/lib/db/client";
 import { addDays, tradingDays } from "@/lib/domain/calendar";
+import { deleteDataset } from "@/lib/market/import/datasets";
 import { importDataset } from "@/lib/market/import/import-dataset";
 import { storeDataset } from "@/lib/market/import/store";
+import { anExperiment } from "@/tests/lib/experiments/support";
 import { useDatabase } from "@/tests/support/database";
+import { aFloor } from "@/tests/support/engine";
 import { hasSharedData, sharedData } from "@/tests/support/shared-data";
 import { imported, refused, stored } from "./importing";
 
@@ -219,4 +222,22 @@ test("a file that is slow to read does not lose its transaction", async () => {
     },
   });
   expect(report).toMatchObject({ bars: 1, change: "new" });
+});
+
+test("a dataset is deleted with all its versions, unless a floor or an experiment reads one", async () => {
+  await imported({ "bars.csv": FLAT }, { name: "used" });
+  const floor = { market: { source: "dataset", dataset: "used" }, from: DAYS[0], to: DAYS[2] };
+  await aFloor({ name: "reader", ...floor, traders: [{ name: "Passive", rule: "equal-weight" }] });
+  await anExperiment({ name: "trial", floor, models: [], baselines: ["equal-weight", "value"] });
+  const counts = () => Promise.all([db().dataset.count(), db().datasetBar.count(), db().datasetSplit.count()]);
+  const before = await counts();
+  await imported({ "bars.csv": STEPPED, "splits.csv": SPLITS }, { name: "spare" });
+  await imported({ "bars.csv": FLAT }, { name: "spare" });
+
+  expect(await deleteDataset("used")).toMatchObject({
+    refusal: { message: expect.stringContaining("the experiment trial and the floor reader") },
+  });
+  expect(await deleteDataset("spare")).toMatchObject({ ok: true });
+  expect(await deleteDataset("spare")).toMatchObject({ refusal: { code: "not_found" } });
+  expect(await counts()).toEqual(before);
 });
