@@ -67,7 +67,7 @@ export const roleOf = ({ system }: Asked) => /^You are the (.+?) of a team/.exec
 export function quantTeam(changes: Record<string, Answer> = {}): Answer {
   const members: Record<string, Answer> = {
     lead: () => submit(DESIGN),
-    "test engineer": () => submit({ tests: TESTS }),
+    "test engineer": () => submit({ reason: "They follow the design.", tests: TESTS }),
     developer: ({ prompt }) => submit({ code: prompt.includes("- holds the symbol that") ? GOOD_RULE : BUGGY_RULE }),
     presenter: () => submit(PAGE),
     ...changes,

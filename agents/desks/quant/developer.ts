@@ -5,13 +5,21 @@ import type { Run } from "@/agents/runtime/run";
 import { Suspended } from "@/agents/runtime/steps";
 import { db } from "@/lib/db/client";
 import type { Attempt, PassedAttempt } from "@/lib/desks/quant/projects";
-import { type Design, designText, MAX_ATTEMPTS, modelText, type Teammate } from "@/lib/desks/quant/spec";
+import {
+  type Design,
+  designText,
+  MAX_ATTEMPTS,
+  modelText,
+  type Teammate,
+  type TestOutcome,
+} from "@/lib/desks/quant/spec";
 import { ok } from "@/lib/domain/result";
 import type { ReplaySettings } from "@/lib/floor/backtest";
 import { backtestCode } from "@/lib/floor/rules/backtest-code";
 import { saveRule } from "@/lib/floor/rules/store";
 import { checkRule, testRule } from "@/lib/sandbox/sandbox";
 import { agentOf } from "./team";
+import { listFailures, reviewTests } from "./tester";
 
 export interface Assignment {
   projectId: string;
@@ -25,7 +33,6 @@ type Findings = Omit<Attempt, "number" | "code"> & { plotted: string[] };
 export type Delivery = PassedAttempt & Findings;
 
 const MAX_RULE_CHARS = 20_000;
-const MAX_FAILURES_SHOWN = 10;
 
 const answerSchema = z.object({ code: modelText(MAX_RULE_CHARS).describe("The source of the rule's module") });
 
@@ -55,8 +62,7 @@ async function examine(code: string, { design, tests, seen }: Assignment, signal
 function reportOn({ results, problem, ref }: Findings): string {
   if (ref) return `All ${results.length} tests passed, and it ran through the backtest. Saved as ${ref}.`;
   const failures = results.filter(({ passed }) => !passed);
-  const listed = failures.slice(0, MAX_FAILURES_SHOWN).map(({ name, message }) => `- ${name}: ${message}`);
-  return problem ?? [`${failures.length} of ${results.length} tests failed:`, ...listed].join("\n");
+  return problem ?? [`${failures.length} of ${results.length} tests failed:`, ...listFailures(failures)].join("\n");
 }
 
 async function tryOut(parent: Run, assignment: Assignment, number: number, code: string): Promise<Findings> {
@@ -73,17 +79,26 @@ async function tryOut(parent: Run, assignment: Assignment, number: number, code:
   return findings;
 }
 
-/** Each try sees only the one before, so the prompt does not grow. */
+/** Each try sees only the one before, so the prompt does not grow. Before the last, the tests may get a second look. */
 export async function writeRule(run: Run, team: Teammate[], assignment: Assignment): Promise<AgentResult<Delivery>> {
-  const brief = `${designText(assignment.design)}\n\nThe tests:\n${assignment.tests}`;
-  let task = brief;
+  const outcomes: TestOutcome[][] = [];
+  let { tests } = assignment;
+  let feedback = "";
   for (let number = 1; number <= MAX_ATTEMPTS; number++) {
+    if (number === MAX_ATTEMPTS) {
+      const reviewed = await reviewTests(run, team, assignment, outcomes);
+      if (!reviewed.ok) return reviewed;
+      if (reviewed.value !== tests) feedback += " The tests above have been corrected since, so it may pass as it is.";
+      tests = reviewed.value;
+    }
+    const task = `${designText(assignment.design)}\n\nThe tests:\n${tests}${feedback}`;
     const answer = await runStructured(run, agentOf(team, "developer"), task, answerSchema);
     if (!answer.ok) return answer;
     const { code } = answer.value;
-    const findings = await tryOut(run, assignment, number, code);
+    const findings = await tryOut(run, { ...assignment, tests }, number, code);
     if (findings.ref) return ok({ ...findings, ref: findings.ref, number, code });
-    task = `${brief}\n\nYour attempt ${number} of ${MAX_ATTEMPTS}:\n${code}\n\n${reportOn(findings)}\n\nMend it.`;
+    outcomes.push(findings.results);
+    feedback = `\n\nYour attempt ${number} of ${MAX_ATTEMPTS}:\n${code}\n\n${reportOn(findings)}\n\nMend it.`;
   }
   const message = `None of the developer's ${MAX_ATTEMPTS} attempts passed; reword the idea or try a more capable model.`;
   return { ok: false, refusal: { code: "no_answer", message } };

@@ -20,7 +20,8 @@ import { type Delivery, writeRule } from "./developer";
 import { agentOf, TURNS_PER_ANSWER } from "./team";
 import { MAX_TEST_DRAFTS, writeTests } from "./tester";
 
-const MAX_TURNS = (2 + MAX_TEST_DRAFTS + MAX_ATTEMPTS) * TURNS_PER_ANSWER;
+/** The design, the review of the tests and the page take one answer each. */
+const MAX_TURNS = (3 + MAX_TEST_DRAFTS + MAX_ATTEMPTS) * TURNS_PER_ANSWER;
 const LIMITS = {
   maxTurns: MAX_TURNS,
   maxToolCalls: 2 * MAX_TURNS,

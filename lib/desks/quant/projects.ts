@@ -3,18 +3,19 @@ import type { QuantAttempt, QuantProject } from "@/lib/db/generated/client";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import type { Origin } from "./briefing";
 import type { Periods } from "./periods";
-import type { Design, Params, RulePage, Teammate, TestOutcome } from "./spec";
+import type { Design, Params, RulePage, Teammate, TestOutcome, TestReview } from "./spec";
 
 export type Attempt = Omit<QuantAttempt, "projectId" | "results" | "params"> & {
   results: TestOutcome[];
   params: Params;
 };
 
-export interface Project extends Omit<QuantProject, "team" | "periods" | "origin" | "design" | "page"> {
+export interface Project extends Omit<QuantProject, "team" | "periods" | "origin" | "design" | "review" | "page"> {
   team: Teammate[];
   periods: Periods;
   origin: Origin | null;
   design: Design | null;
+  review: TestReview | null;
   page: RulePage | null;
   attempts: Attempt[];
 }

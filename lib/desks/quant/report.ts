@@ -10,7 +10,7 @@ import { findProject, type Project, passedAttempt } from "./projects";
 import type { Params, PeriodId } from "./spec";
 
 export interface QuantReport
-  extends Pick<Project, "id" | "team" | "origin" | "design" | "tests" | "attempts" | "page"> {
+  extends Pick<Project, "id" | "team" | "origin" | "design" | "tests" | "review" | "attempts" | "page"> {
   run: DeskRunView;
   market: string;
   /** What its prices leave in doubt. */
@@ -42,7 +42,7 @@ export async function quantReport(id: string): Promise<Result<QuantReport>> {
   const found = await findProject(id);
   if (!found.ok) return found;
   const project = found.value;
-  const { team, origin, design, tests, attempts, page, periods } = project;
+  const { team, origin, design, tests, review, attempts, page, periods } = project;
   const models = new Set(team.map(({ model }) => model)).size;
   const rule = passedAttempt(project);
   const resultOf = async (period: PeriodId): Promise<Performance | null> =>
@@ -54,7 +54,7 @@ export async function quantReport(id: string): Promise<Result<QuantReport>> {
     market: describeMarket(periods.seen.market),
     caveat: caveatOn(project),
     periods: { seen: datesOf("seen"), later: datesOf("later") },
-    ...{ team, origin, design, tests, attempts, page },
+    ...{ team, origin, design, tests, review, attempts, page },
     rule: rule ? { ref: rule.ref, params: rule.params } : null,
     results: { seen: await resultOf("seen"), later: await resultOf("later") },
     looks: await looksAt(project),

@@ -26,6 +26,14 @@ export interface TestOutcome {
   message?: string;
 }
 
+/** The test engineer's one second look, at tests that every attempt had failed. */
+export type TestReview = {
+  doubted: string[];
+  reason: string;
+  /** The tests as first written, if they were corrected. */
+  firstTests: string | null;
+};
+
 /** Postgres refuses NUL and lone surrogates, which models do write. */
 export function modelText(maxChars: number): z.ZodString {
   return z

@@ -11,6 +11,7 @@ import { quantReport } from "@/lib/desks/quant/report";
 import { cancelDeskRun } from "@/lib/desks/runs";
 import { tradingDays } from "@/lib/domain/calendar";
 import { endBacktestThreads } from "@/lib/floor/rules/backtest-code";
+import { deleteDataset } from "@/lib/market/import/datasets";
 import { importDataset } from "@/lib/market/import/import-dataset";
 import { callTool, inTurn } from "@/tests/fakes/models";
 import { BUGGY_RULE, GOOD_RULE, PAGE, quantTeam, roleOf, submit, TESTS } from "@/tests/fakes/quant-team";
@@ -113,6 +114,7 @@ test("what happens in the later period changes no prompt", async () => {
   expect(sent[0]).toHaveLength(5);
   expect(sent[1]).toEqual(sent[0]);
   expect(JSON.stringify(sent)).toContain("JJJ");
+  expect(await deleteDataset("twisted")).toMatchObject({ refusal: { message: expect.stringContaining("quant run") } });
 });
 
 test("a trader's trades and strategies from the later period are kept from the team", async () => {
@@ -191,6 +193,37 @@ test.each([
   expect(await backtestProject(accepted(await findProject(report.id)), { period: "seen" })).toMatchObject({
     refusal: { code: "not_passed" },
   });
+});
+
+const WRONG_TESTS = TESTS.replace("{ BBB: 1 }", "{ BBB: 0.5 }");
+
+test.each([
+  { story: "is corrected", tests: TESTS, status: "completed", firstTests: WRONG_TESTS, reason: /^Hm\.$/ },
+  { story: "is kept", tests: null, status: "failed", firstTests: null, reason: /^Hm\.$/ },
+  {
+    story: "may not be dropped",
+    tests: TESTS.replace(/test\(.*?\n\}\);/s, ""),
+    status: "failed",
+    firstTests: null,
+    reason: /refused.*gone/,
+  },
+])("a test that every attempt fails is reviewed once, without the code, and $story", async ({ tests, ...want }) => {
+  fake.script = quantTeam({
+    "test engineer": ({ prompt }) =>
+      submit({ reason: "Hm.", tests: prompt.includes("Every attempt") ? tests : WRONG_TESTS }),
+    developer: () => submit({ code: GOOD_RULE }),
+  });
+  expect(await build()).toMatchObject({
+    run: { status: want.status },
+    tests: want.firstTests ? TESTS : WRONG_TESTS,
+    review: {
+      doubted: ["holds the symbol that rose most"],
+      firstTests: want.firstTests,
+      reason: expect.stringMatching(want.reason),
+    },
+    attempts: [{}, {}, {}, {}],
+  });
+  expect(askedOf("test engineer").map(({ prompt }) => prompt.includes("risers = "))).toEqual([false, false]);
 });
 
 test("a page that does not fit the rule is sent back, and the rule is backtested all the same", async () => {

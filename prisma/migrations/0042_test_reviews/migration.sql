@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "QuantProject" ADD COLUMN     "review" JSONB;
