@@ -28,6 +28,11 @@ function asFraction(ratio: number): Omit<Split, "day"> | undefined {
   return undefined;
 }
 
+/** Some vendors write AAPL.US. */
+export function readSymbol(text: string): ReturnType<typeof parseSymbol> {
+  return parseSymbol(text.normalize("NFKC").replace(/\.(?:us)?$/i, ""));
+}
+
 /** Reads the cells of one table, and refuses a bad one by its place. */
 export class Cells {
   /** The row being read. */
@@ -89,11 +94,7 @@ export class Cells {
     const known = this.symbols.get(cell);
     if (known) return known;
     if (!cell.trim()) this.refuse("the symbol is missing; add it or remove the row");
-    const symbol = parseSymbol(
-      this.text(cell)
-        .normalize("NFKC")
-        .replace(/\.(?:us)?$/i, ""),
-    );
+    const symbol = readSymbol(this.text(cell));
     if (!symbol.ok) this.refuse(`${quoted(cell)} is not a ticker; write one like AAPL or BRK.B`);
     if (this.symbols.size < MAX_REMEMBERED) this.symbols.set(cell, symbol.value);
     return symbol.value;

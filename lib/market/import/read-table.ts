@@ -3,7 +3,7 @@ import { addTradingDays } from "@/lib/domain/calendar";
 import { parseSymbol } from "@/lib/domain/symbol";
 import { instantOf } from "@/lib/domain/written-date";
 import { decimalMarkOf, readNumber } from "@/lib/domain/written-number";
-import { Cells, type DateCell } from "./cells";
+import { Cells, type DateCell, readSymbol } from "./cells";
 import type { Columns, Field } from "./columns";
 import { doubtEuropeanExport, namesForeignCurrency, refuseCurrency } from "./currency";
 import { type Layout, REQUIRED } from "./layout";
@@ -148,7 +148,7 @@ class TableReader {
     const tags = (cell("symbol") ?? this.fileSymbol)
       .normalize("NFKC")
       .split(/[\s,;|'"[\]]+/)
-      .map(parseSymbol);
+      .map(readSymbol);
     const symbols = [...new Set(tags.flatMap((tag) => (tag.ok ? tag.value : [])))].sort();
     const [summary, source, url] = [cells.text(cell("summary")), cells.text(cell("source")), cells.text(cell("url"))];
     if (`${title}${summary}`.includes("\ufffd")) staging.remark("garbled", cells.place);

@@ -172,3 +172,11 @@ test("symbols side by side are read apart, each from its first day", async () =>
   expect(report).toMatchObject({ symbols: ["A", "B"], bars: 3, heldBack: { count: 0 } });
   expect((await stored(report.name)).bars[2]).toMatchObject({ symbol: "B", high: 21_000_000n, low: 19_000_000n });
 });
+
+test("news is tagged with the symbols of the bars, however a vendor ends them", async () => {
+  const hashWith = async (tags: string) => {
+    const news = `published_at,symbols,title\n2024-03-12T12:00:00Z,${tags},Up`;
+    return (await imported({ "a.csv": CLEAN, "news.csv": news }, acme)).hash;
+  };
+  expect(await hashWith("acme.us BOLT.")).toBe(await hashWith("ACME BOLT"));
+});
