@@ -18,7 +18,7 @@ const SETTINGS = {
   listen_addresses: HOST,
   unix_socket_directories: "",
   timezone: "UTC",
-  max_connections: 200,
+  max_connections: 100,
   // The system's file cache does the rest, and no helper process runs that one small server can do without.
   shared_buffers: "16MB",
   io_method: "sync",

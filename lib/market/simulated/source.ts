@@ -7,7 +7,7 @@ import { Series } from "../series";
 import { type Source, unknownSymbol } from "../source";
 import { simulateNews } from "./headlines";
 import { PROFILES } from "./profiles";
-import { simulateClimate, simulateSecurity, simulateTicks } from "./world";
+import { type Story, simulateClimate, simulateSecurity, simulateTicks } from "./world";
 
 export const SIMULATED_DAYS = { from: "2015-01-01", to: "2059-12-31" };
 export const DEFAULT_SEED = 1;
@@ -19,20 +19,21 @@ interface World {
 
 const worlds = new LRUCache<number, World>({ max: 8 });
 
+function seriesOf(seed: number, symbol: string, story: Story): Series {
+  const ticksOn: Series["ticksOn"] = (day) => {
+    const bar = series.opens.on(day);
+    return bar ? simulateTicks(seed, symbol, bar) : [];
+  };
+  const series: Series = new Series({ ...story, splits: [], listing: listingOf(symbol), ticksOn });
+  return series;
+}
+
 function createWorld(seed: number, to: Day): World {
+  const securities = new Map<string, Series>();
+  // No closure may hold the climate or a story: they are many times the size of the series.
   const climate = simulateClimate(seed, to);
-  const securities = new Map(
-    PROFILES.map((profile) => {
-      const { symbol } = profile;
-      const ticksOn: Series["ticksOn"] = (day) => {
-        const bar = series.opens.on(day);
-        return bar ? simulateTicks(seed, symbol, bar) : [];
-      };
-      const story = simulateSecurity(seed, profile, climate);
-      const series: Series = new Series({ ...story, splits: [], listing: listingOf(symbol), ticksOn });
-      return [symbol, series];
-    }),
-  );
+  for (const profile of PROFILES)
+    securities.set(profile.symbol, seriesOf(seed, profile.symbol, simulateSecurity(seed, profile, climate)));
   let news: NewsIndex | undefined;
   const source: Source = {
     abilities: async () => ({ news: true, fundamentals: true }),
