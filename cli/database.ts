@@ -1,4 +1,4 @@
-import { connect, disconnect } from "@/lib/db/client";
+import { connect, disconnect } from "@/lib/db/connect";
 import { migrate } from "@/lib/db/migrate";
 import { migrationsFolder } from "@/lib/system/paths";
 import { withPostgres } from "./postgres";

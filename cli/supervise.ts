@@ -36,7 +36,7 @@ export function supervise({ name, env, args, firstArgs = [] }: ChildPlan): Super
   function launch(extraArgs: string[]): void {
     const bornAt = performance.now();
     // V8 would let each heap grow to several times what is live in it.
-    const execArgv = ["--max-semi-space-size=4", "--heap-growing-percent=30"];
+    const execArgv = ["--max-semi-space-size=2", "--heap-growing-percent=10"];
     child = fork(packagePath(`dist/${name}.js`), [...args, ...extraArgs], { env, execArgv, stdio: [0, 2, 2, "ipc"] });
     child.on("message", (result: Result<void>) => state === "up" && !result.ok && tell(result.refusal.message));
     child.on("exit", (code, signal) => {

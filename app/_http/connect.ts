@@ -1,7 +1,8 @@
-import { connect } from "@/lib/db/client";
+import { connect } from "@/lib/db/connect";
 import { invariant } from "@/lib/domain/result";
 import { readEnv } from "@/lib/system/env";
 
 const url = readEnv("DATABASE_URL");
 invariant(url, "the web server was started without DATABASE_URL; run it with `trading-floor start`");
-connect(url);
+// Viewers share their reads, which are short.
+connect(url, 1);

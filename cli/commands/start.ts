@@ -25,8 +25,9 @@ function startProcesses(databaseUrl: string, token: string, address: Address, op
     DATABASE_URL: databaseUrl,
     FLOOR_ADMIN_TOKEN: token,
     NODE_ENV: options.dev ? "development" : "production",
-    // glibc would keep a pool of freed memory for each thread.
+    // glibc would keep a pool of freed memory for each thread, and ever larger blocks in it.
     MALLOC_ARENA_MAX: "2",
+    MALLOC_MMAP_THRESHOLD_: "131072",
     NEXT_TELEMETRY_DISABLED: "1",
     // Next.js would otherwise read a second .env, from the package's folder.
     __NEXT_PROCESSED_ENV: "true",

@@ -1,6 +1,5 @@
 import pg from "pg";
 
-const USUAL = 2;
 const MOST = 10;
 const PATIENCE_MS = 50;
 const SHRINK_AFTER_MS = 2000;
@@ -9,13 +8,16 @@ type Callback = Parameters<pg.Pool["connect"]>[0];
 
 /**
  * Each connection is a Postgres process of 25 MB, and a plain pool opens all that it may at the first burst of queries.
- * This one has them take turns on two, and holds more only while queries are really kept waiting.
+ * This one has them take turns on the usual few, and holds more only while queries are really kept waiting.
  */
 export class ElasticPool extends pg.Pool {
   private shrinking?: NodeJS.Timeout;
 
-  constructor(config: pg.PoolConfig) {
-    super({ ...config, max: USUAL });
+  constructor(
+    private readonly usual: number,
+    config: pg.PoolConfig,
+  ) {
+    super({ ...config, max: usual });
     // The pool drops a connection that is ending.
     this.on("release", (_, client) => this.totalCount > this.options.max && void client.end());
   }
@@ -44,8 +46,8 @@ export class ElasticPool extends pg.Pool {
   private shrinkLater(): void {
     clearTimeout(this.shrinking);
     this.shrinking = setTimeout(() => {
-      this.options.max = Math.max(USUAL, Math.floor(this.options.max / 2));
-      if (this.options.max > USUAL) this.shrinkLater();
+      this.options.max = Math.max(this.usual, Math.floor(this.options.max / 2));
+      if (this.options.max > this.usual) this.shrinkLater();
     }, SHRINK_AFTER_MS).unref();
   }
 }

@@ -1,6 +1,7 @@
 // Long histories, written straight into the database because trading them out would take hours.
 import { onTestFinished } from "vitest";
-import { connect, db, disconnect, pool } from "@/lib/db/client";
+import { db, pool } from "@/lib/db/client";
+import { connect, disconnect } from "@/lib/db/connect";
 import { sessionOn, tradingDays } from "@/lib/domain/calendar";
 import { floorSchema } from "@/lib/domain/floor-spec";
 import { armsIn, armsOf } from "@/lib/experiments/matrix";

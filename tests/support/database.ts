@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, inject } from "vitest";
-import { connect, disconnect } from "@/lib/db/client";
+import { connect, disconnect } from "@/lib/db/connect";
 import { withSession } from "@/lib/db/session";
 
 async function administer(sql: string) {

@@ -1,5 +1,5 @@
 import { startWorker } from "@/agents/worker/worker";
-import { connect } from "@/lib/db/client";
+import { connect } from "@/lib/db/connect";
 
 connect(process.env.DATABASE_URL!);
 await startWorker();

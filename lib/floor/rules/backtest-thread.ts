@@ -1,4 +1,4 @@
-import { connect } from "@/lib/db/client";
+import { connect } from "@/lib/db/connect";
 import type { Day } from "@/lib/domain/calendar";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { MAX_PRINTED_CHARS, MAX_SIGNALS } from "@/lib/sandbox/limits";

@@ -1,4 +1,4 @@
-import { connect } from "@/lib/db/client";
+import { connect } from "@/lib/db/connect";
 import type { Day } from "@/lib/domain/calendar";
 import { applyMarketHolidays } from "@/lib/system/holidays";
 import { serve } from "@/lib/system/thread";

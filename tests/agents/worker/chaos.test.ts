@@ -2,7 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { connect, db, disconnect } from "@/lib/db/client";
+import { db } from "@/lib/db/client";
+import { connect, disconnect } from "@/lib/db/connect";
 import { joinEmbeddedPostgres } from "@/lib/db/embedded/server";
 import { migrate } from "@/lib/db/migrate";
 import { addTradingDays, sessionOn } from "@/lib/domain/calendar";

@@ -1,0 +1,28 @@
+// Apart from client.ts, so that Prisma's runtime is in the one bundle that connects and not in every one that queries.
+import { PrismaPg } from "@prisma/adapter-pg";
+import { shared } from "./client";
+import { ElasticPool } from "./elastic-pool";
+import { PrismaClient } from "./generated/client";
+import { statementNamer } from "./prepared";
+
+/** Two connections let one write wait for the disk while the other works. */
+export function connect(url: string, usualConnections = 2): void {
+  const pool = new ElasticPool(usualConnections, {
+    connectionString: url,
+    connectionTimeoutMillis: 30_000,
+    // A frozen process must not keep its row locks.
+    idle_in_transaction_session_timeout: 30_000,
+  });
+  // A connection that breaks fails its query and is dropped, and the next query opens another.
+  pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
+  const adapter = new PrismaPg(pool, { statementNameGenerator: statementNamer() });
+  const transactionOptions = { maxWait: 30_000, timeout: 60_000 };
+  shared.floorDatabase = { url, pool, prisma: new PrismaClient({ adapter, transactionOptions }) };
+}
+
+export async function disconnect(): Promise<void> {
+  const open = shared.floorDatabase;
+  shared.floorDatabase = undefined;
+  await open?.prisma.$disconnect();
+  await open?.pool.end();
+}
