@@ -20,6 +20,7 @@ const onePlace = numberFormat({ maximumFractionDigits: 1 });
 export const money = numberFormat(DOLLARS);
 export const signedMoney = numberFormat({ ...DOLLARS, signDisplay: "exceptZero" });
 export const count = numberFormat({ maximumFractionDigits: 0 });
+export const ratio = numberFormat(TWO_PLACES);
 export const quantity = numberFormat({ maximumFractionDigits: 4 });
 
 /** For a narrow column: beside thousands of shares, a fraction of one is not worth its room. */
@@ -43,10 +44,6 @@ export function signedPercent(pct: Amount): string {
 
 export function percent(pct: Amount): string {
   return `${fixedOnePlace(pct)}%`;
-}
-
-export function plural(amount: number, noun: string): string {
-  return `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 export function duration(ms: number): string {

@@ -1,12 +1,13 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { dateTime, plural } from "@/components/format";
+import { dateTime } from "@/components/format";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { useAction } from "@/components/use-action";
+import { counted } from "@/lib/domain/spelling";
 import type { ToolServerView } from "@/lib/floor/tool-servers";
 import { More } from "./form";
 
@@ -42,7 +43,7 @@ export function ToolServerCard({ server }: { server: ToolServerView }): ReactNod
           {users.length > 0 ? `Given to ${users.join(", ")}.` : "Given to no trader."}
         </p>
         {tools.length > 0 && (
-          <More label={plural(tools.length, "tool")}>
+          <More label={counted(tools.length, "tool")}>
             <dl className="grid gap-x-4 gap-y-1.5 text-xs sm:grid-cols-[fit-content(40%)_1fr]">
               {tools.map((tool) => (
                 <div key={tool.name} className="contents">

@@ -1,7 +1,8 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { plural, signedPercent } from "@/components/format";
+import { signedPercent } from "@/components/format";
 import { Card, CardHeader } from "@/components/ui/card";
+import { counted } from "@/lib/domain/spelling";
 import type { ExperimentReport } from "@/lib/experiments/report";
 import { colourOf, runsPath, Swatch } from "./look";
 
@@ -49,7 +50,7 @@ export function HeatMap({ report }: { report: ExperimentReport }): ReactNode {
                       >
                         <span className="font-medium">{mean === null ? "–" : signedPercent(mean)}</span>
                         <span className="whitespace-nowrap text-2xs">
-                          {markedRuns > 0 ? `${markedRuns} of ${runs} marked` : plural(runs, "run")}
+                          {markedRuns > 0 ? `${markedRuns} of ${runs} marked` : counted(runs, "run")}
                         </span>
                       </Link>
                     </td>

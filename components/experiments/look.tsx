@@ -1,8 +1,9 @@
 // What the experiment screens share: addresses, colours and labels.
 import type { ReactNode } from "react";
-import { date, plural } from "@/components/format";
+import { date } from "@/components/format";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { seatColour } from "@/components/ui/seat";
+import { counted } from "@/lib/domain/spelling";
 import type { ExperimentProgress, ExperimentReport } from "@/lib/experiments/report";
 
 export function experimentPath(name: string): string {
@@ -49,13 +50,13 @@ export function ExperimentStatus({ experiment }: { experiment: ExperimentProgres
 /** Such as "2 models × 4 personas × 6 periods". */
 export function matrixOf({ settings, periods }: ExperimentProgress): string {
   const { models, personas, prompts, baselines, repeats } = settings;
-  if (models.length === 0) return `${plural(baselines.length, "rule")} × ${plural(periods.length, "period")}`;
+  if (models.length === 0) return `${counted(baselines.length, "rule")} × ${counted(periods.length, "period")}`;
   return [
-    plural(models.length, "model"),
-    plural(personas.length, "persona"),
-    prompts.length > 1 && plural(prompts.length, "prompt"),
-    plural(periods.length, "period"),
-    repeats > 1 && plural(repeats, "repeat"),
+    counted(models.length, "model"),
+    counted(personas.length, "persona"),
+    prompts.length > 1 && counted(prompts.length, "prompt"),
+    counted(periods.length, "period"),
+    repeats > 1 && counted(repeats, "repeat"),
   ]
     .filter(Boolean)
     .join(" × ");

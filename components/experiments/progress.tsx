@@ -1,10 +1,11 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { SpendMeter } from "@/components/admin/spend-meter";
-import { count, plural } from "@/components/format";
+import { count } from "@/components/format";
 import { floorPath } from "@/components/paths";
 import { Card } from "@/components/ui/card";
 import { Meter } from "@/components/ui/figures";
+import { counted } from "@/lib/domain/spelling";
 import type { ExperimentProgress } from "@/lib/experiments/report";
 
 export function RunsMeter({ experiment: { progress } }: { experiment: ExperimentProgress }): ReactNode {
@@ -12,7 +13,7 @@ export function RunsMeter({ experiment: { progress } }: { experiment: Experiment
   return (
     <span className="flex min-w-28 flex-col gap-1.5">
       <span>
-        {count(runsDone)} <span className="font-normal text-muted text-xs">of {plural(runs, "run")}</span>
+        {count(runsDone)} <span className="font-normal text-muted text-xs">of {counted(runs, "run")}</span>
       </span>
       <Meter label="Progress" share={cyclesDone / cycles} colour="var(--color-accent)" />
     </span>
@@ -46,7 +47,7 @@ export function Progress({ experiment }: { experiment: ExperimentProgress }): Re
         </Link>
       ))}
       {playing.length === 0 && progress.judgementsLeft > 0 && (
-        <p className="text-muted">{plural(progress.judgementsLeft, "cycle")} left for the judge</p>
+        <p className="text-muted">{counted(progress.judgementsLeft, "cycle")} left for the judge</p>
       )}
     </Card>
   );

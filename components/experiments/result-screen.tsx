@@ -4,12 +4,13 @@ import type { ReactNode } from "react";
 import { stringify } from "yaml";
 import { KeepFresh } from "@/components/admin/keep-fresh";
 import { NoWorker } from "@/components/floor/floor-notices";
-import { cost, plural } from "@/components/format";
+import { cost } from "@/components/format";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ExportMenu } from "@/components/ui/export-menu";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
+import { counted } from "@/lib/domain/spelling";
 import type { ExperimentReport } from "@/lib/experiments/report";
 import { Behaviour } from "./behaviour";
 import { Controls } from "./controls";
@@ -82,7 +83,7 @@ export function ResultScreen({ report, workerAlive }: { report: ExperimentReport
         badges={<ExperimentStatus experiment={report} />}
         description={`${matrixOf(report)} · ${market}, ${datesOf(report)} · ${spent}`}
       >
-        {runs.length > 0 && <ButtonLink href={runsPath(name)}>{plural(runs.length, "run")}</ButtonLink>}
+        {runs.length > 0 && <ButtonLink href={runsPath(name)}>{counted(runs.length, "run")}</ButtonLink>}
         {runs.length > 0 && <Downloads report={report} />}
         {isOpen && (
           <Controls name={name} running={status === "running"} begun={hasBegun(report)} budget={settings.budget} />

@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { ChevronRight, Scale } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "@/components/format";
 import { Badge } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { counted } from "@/lib/domain/spelling";
 import type { ExperimentReport } from "@/lib/experiments/report";
 import type { Comparison } from "@/lib/experiments/verdicts";
 import { AxisLabels, axisFor, Interval } from "./interval";
@@ -23,7 +23,7 @@ const TICKS = 8;
 function headlineOf({ comparisons }: ExperimentReport): string {
   const found = comparisons.filter(({ verdict }) => verdict === "different").length;
   if (found > 0)
-    return `${found} of ${plural(comparisons.length, "difference")} ${found === 1 ? "is" : "are"} more than luck explains`;
+    return `${found} of ${counted(comparisons.length, "difference")} ${found === 1 ? "is" : "are"} more than luck explains`;
   const isOpen = comparisons.every(({ verdict }) => verdict === "too few runs");
   return isOpen ? "Too few runs to tell" : "No difference is more than luck explains";
 }
@@ -83,7 +83,7 @@ export function Verdicts({ report }: { report: ExperimentReport }): ReactNode {
         <details className="group">
           <summary className="flex list-none items-center gap-1 border-b px-4 py-2 font-medium text-muted text-xs -outline-offset-2 hover:text-ink">
             <ChevronRight className="-ml-0.5 size-3.5 group-open:rotate-90" />
-            {plural(sorted.length - SHOWN_AT_FIRST, "more comparison")}
+            {counted(sorted.length - SHOWN_AT_FIRST, "more comparison")}
           </summary>
           <ol>{sorted.slice(SHOWN_AT_FIRST).map(row)}</ol>
         </details>

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import { dateTime, plural } from "@/components/format";
+import { dateTime } from "@/components/format";
 import { Notice } from "@/components/ui/notice";
+import { counted } from "@/lib/domain/spelling";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 
 export function NoWorker(): ReactNode {
@@ -26,13 +27,13 @@ export function FloorNotices({ floor }: { floor: FloorView }): ReactNode {
       )}
       {status === "stopped" && !floor.replay && resting > 0 && (
         <Notice>
-          No new order is placed while the floor is stopped, but {plural(resting, "resting order")} from before can
+          No new order is placed while the floor is stopped, but {counted(resting, "resting order")} from before can
           still fill.
         </Notice>
       )}
       {missed && (
         <Notice>
-          Missed {plural(missed.count, "round")} {missed.count === 1 ? "on" : `from ${dateTime(missed.from)} to`}{" "}
+          Missed {counted(missed.count, "round")} {missed.count === 1 ? "on" : `from ${dateTime(missed.from)} to`}{" "}
           {dateTime(missed.to)}, while the worker was off or behind. Missed rounds are not made up.
         </Notice>
       )}

@@ -3,7 +3,7 @@
 import { Users } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useCurves } from "@/components/chart/use-curves";
-import { date, plural } from "@/components/format";
+import { date } from "@/components/format";
 import { type Kind, KindFilter } from "@/components/live/kinds";
 import { type FloorStart, useLiveFloor } from "@/components/live/use-live-floor";
 import { adminPath } from "@/components/paths";
@@ -15,6 +15,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
+import { counted } from "@/lib/domain/spelling";
 import type { Curves } from "@/lib/floor/reports/curves";
 import type { FloorSummary } from "@/lib/floor/reports/report";
 import { FloorBar } from "./floor-bar";
@@ -77,7 +78,7 @@ export function FloorScreen({ start, curves: firstCurves, floors, days }: FloorS
       ) : (
         <div className="-mb-1 flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
           <p className="flex items-center gap-3 pl-1 font-medium text-muted text-xs">
-            {plural(traders.length, "trader")}
+            {counted(traders.length, "trader")}
             {past && <Badge tone="accent">At the close on {date(past.day)}</Badge>}
             <MarketHealthMark floor={floor} />
           </p>

@@ -1,10 +1,11 @@
 import Link from "next/link";
 import { memo, type ReactNode } from "react";
-import { dateTime, money, percent, plural, roughQuantity, shortDate, signedMoney } from "@/components/format";
+import { dateTime, money, percent, roughQuantity, shortDate, signedMoney } from "@/components/format";
 import { cyclePath, traderPath } from "@/components/paths";
 import { Badge } from "@/components/ui/badge";
 import { Meter } from "@/components/ui/figures";
 import { seatColour } from "@/components/ui/seat";
+import { counted } from "@/lib/domain/spelling";
 import type { EntryView } from "@/lib/floor/reports/entries";
 import type { TraderView } from "@/lib/floor/reports/floor-view";
 
@@ -60,7 +61,7 @@ export const TraderBooks = memo(function TraderBooks({ trader }: { trader: Trade
     <>
       <Heading title="Holdings" href={`${traderPath(id)}?tab=holdings`}>
         {staleCount > 0 && <span className="text-warn">{staleCount} stale · </span>}
-        {plural(trader.holdingCount, "position")}
+        {counted(trader.holdingCount, "position")}
       </Heading>
       <ul aria-label={`${trader.name}'s holdings`} className="h-38 border-b">
         {[...holdings, cashRow].map((holding, place) => (
@@ -84,8 +85,8 @@ export const TraderBooks = memo(function TraderBooks({ trader }: { trader: Trade
         ))}
       </ul>
       <Heading title="Transactions" href={`${traderPath(id)}?tab=${openOrders > 0 ? "orders" : "ledger"}`}>
-        {openOrders > 0 && <span className="text-accent">{plural(openOrders, "resting order")} · </span>}
-        {plural(trader.fills, "fill")}
+        {openOrders > 0 && <span className="text-accent">{counted(openOrders, "resting order")} · </span>}
+        {counted(trader.fills, "fill")}
       </Heading>
       <ul aria-label={`${trader.name}'s transactions`} className="h-32">
         {entries.map((entry, place) => (

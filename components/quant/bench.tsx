@@ -1,13 +1,13 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { plural } from "@/components/format";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import type { Looks } from "@/lib/desks/quant/backtests";
 import type { QuantReport } from "@/lib/desks/quant/report";
 import type { Params, PeriodId } from "@/lib/desks/quant/spec";
+import { counted } from "@/lib/domain/spelling";
 import { PeriodCard, type PeriodState } from "./period-card";
 import { SeatRule } from "./seat-rule";
 import { Sliders } from "./sliders";
@@ -25,7 +25,7 @@ function LookCount({ looks: { rule, period } }: { looks: Looks }): ReactNode {
     <Notice tone={period > 1 ? "warn" : "neutral"}>
       <strong className="font-medium">
         The later period has been looked at {period === 1 ? "once" : `${period} times`}
-        {period > rule && `, ${plural(period - rule, "time")} for other rules`}.
+        {period > rule && `, ${counted(period - rule, "time")} for other rules`}.
       </strong>{" "}
       <span className="text-soft">
         {period === 1

@@ -5,7 +5,7 @@ import { EyeOff, LoaderCircle } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { ReturnsChart } from "@/components/chart/returns-chart";
 import { benchmarkSeries, ChartArea } from "@/components/chart/use-curves";
-import { count, date, money } from "@/components/format";
+import { count, date, money, ratio } from "@/components/format";
 import { VERDICTS } from "@/components/scores/luck-place";
 import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -52,7 +52,7 @@ function Figures({ performance, signals }: { performance: Performance; signals: 
   return (
     <>
       <Stats>
-        <Stat label="Return" note={metrics.sharpe !== null && `Sharpe ${metrics.sharpe.toFixed(2).replace("-", "−")}`}>
+        <Stat label="Return" note={metrics.sharpe !== null && `Sharpe ${ratio(metrics.sharpe)}`}>
           <Signed value={100 * metrics.totalReturn} unit="pct" />
         </Stat>
         {benchmark && (

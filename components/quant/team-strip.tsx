@@ -1,8 +1,8 @@
 import { Check, Circle, LoaderCircle, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "@/components/format";
 import type { QuantReport } from "@/lib/desks/quant/report";
 import { MAX_ATTEMPTS, type MemberId } from "@/lib/desks/quant/spec";
+import { counted } from "@/lib/domain/spelling";
 
 const ICONS = {
   done: <Check role="img" aria-label="Done" className="text-gain" />,
@@ -16,7 +16,7 @@ function handovers({ design, tests, attempts, rule, page }: QuantReport): Record
   const testCount = attempts.find(({ results }) => results.length > 0)?.results.length;
   return {
     lead: design && `Designed ${design.name}`,
-    tester: tests && `Wrote ${testCount ? plural(testCount, "test") : "the tests"}`,
+    tester: tests && `Wrote ${testCount ? counted(testCount, "test") : "the tests"}`,
     developer: rule && `Passed at attempt ${attempts.length}`,
     presenter: page && "Described the page",
   };

@@ -2,7 +2,7 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { count, date, percent, plural } from "@/components/format";
+import { count, date, percent, ratio } from "@/components/format";
 import { traderPath } from "@/components/paths";
 import { Badge } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
@@ -10,6 +10,7 @@ import { Signed } from "@/components/ui/figures";
 import { Notice } from "@/components/ui/notice";
 import { SeatDot } from "@/components/ui/seat";
 import { type Column, Table } from "@/components/ui/table";
+import { counted } from "@/lib/domain/spelling";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 import type { LuckView } from "@/lib/floor/scores/luck-view";
 import type { Performance, Score, Scores } from "@/lib/floor/scores/scores";
@@ -20,14 +21,7 @@ import { useScores } from "./use-scores";
 /** The benchmark's row has only its performance. */
 type Row = Score | (Performance & { name: string });
 
-const TWO_PLACES = new Intl.NumberFormat("en-US", {
-  minimumFractionDigits: 2,
-  maximumFractionDigits: 2,
-  signDisplay: "negative",
-});
-
 const isTrader = (row: Row): row is Score => "accountId" in row;
-const ratio = (figure: number): string => TWO_PLACES.format(figure).replace("-", "−");
 const signed = (figure: number): ReactNode => <Signed value={figure} unit="pct" />;
 
 function figure(header: string, key: keyof Score, format: (figure: number) => ReactNode): Column<Row> {
@@ -86,7 +80,7 @@ function Footnote({ scores, luck }: { scores: Scores; luck: LuckView | undefined
   }
   return (
     <>
-      From {plural(days, "trading day")}. Volatility, Sharpe, Sortino, alpha and turnover are yearly rates.{" "}
+      From {counted(days, "trading day")}. Volatility, Sharpe, Sortino, alpha and turnover are yearly rates.{" "}
       {luck?.twins &&
         luck.through &&
         `Each trader's ${count(luck.twins)} twins made the same trades on random symbols, up to ${date(luck.through)}. `}

@@ -1,14 +1,14 @@
-import { GraduationCap, Pencil, Trash2 } from "lucide-react";
+import { GraduationCap } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { FormDialog } from "@/components/admin/form";
-import { date, plural } from "@/components/format";
+import { date } from "@/components/format";
 import { cyclePath } from "@/components/paths";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Field, Textarea } from "@/components/ui/field";
+import { counted } from "@/lib/domain/spelling";
 import type { Learnt, Lesson } from "@/lib/floor/lessons";
+import { CorrectRow, DeleteRow } from "./row-actions";
 
 function Row({ accountId, lesson: { id, text, corrected } }: { accountId: string; lesson: Lesson }): ReactNode {
   const path = `/api/accounts/${accountId}/lessons/${id}`;
@@ -17,35 +17,18 @@ function Row({ accountId, lesson: { id, text, corrected } }: { accountId: string
       <p className="wrap-anywhere mr-auto py-0.75 pr-2">
         {text} {corrected && <Badge>Corrected by you</Badge>}
       </p>
-      <FormDialog
+      <CorrectRow
+        label="Correct"
         title="Correct this lesson"
         description="The trader is told it this way from now on, and its reviews leave it alone."
-        trigger={
-          <Button size="sm" variant="ghost" aria-label="Correct">
-            <Pencil />
-          </Button>
-        }
         method="PUT"
         path={path}
-        submitLabel="Save"
       >
         <Field label="Lesson">
           <Textarea name="text" rows={3} required defaultValue={text} />
         </Field>
-      </FormDialog>
-      <FormDialog
-        danger
-        title="Delete this lesson?"
-        description={text}
-        trigger={
-          <Button size="sm" variant="ghost" aria-label="Delete">
-            <Trash2 />
-          </Button>
-        }
-        method="DELETE"
-        path={path}
-        submitLabel="Delete"
-      />
+      </CorrectRow>
+      <DeleteRow label="Delete" title="Delete this lesson?" description={text} method="DELETE" path={path} />
     </li>
   );
 }
@@ -58,7 +41,7 @@ interface LessonsProps extends Learnt {
 
 export function Lessons({ accountId, lessons, review, interval }: LessonsProps): ReactNode {
   const schedule = interval
-    ? `Once it has traded, it reviews its decisions every ${plural(interval, "trading day")}.`
+    ? `Once it has traded, it reviews its decisions every ${counted(interval, "trading day")}.`
     : "This trader does not review its decisions.";
   return (
     <>
@@ -79,7 +62,7 @@ export function Lessons({ accountId, lessons, review, interval }: LessonsProps):
             Last reviewed on {date(review.at)}
           </Link>
           {review.kept ? "." : ", with no answer."}
-          {lessons.length > 0 && ` Each cycle's prompt includes these lessons.`}
+          {lessons.length > 0 && " Each cycle's prompt includes these lessons."}
         </p>
       )}
     </>

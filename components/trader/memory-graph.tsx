@@ -3,10 +3,10 @@
 import clsx from "clsx";
 import { Brain } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { EntityNotes } from "@/components/admin/entity-notes";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Field, Select } from "@/components/ui/field";
 import type { Graph } from "@/lib/memory/graph";
+import { EntityNotes } from "./entity-notes";
 
 const MAX_NODES = 22;
 const MAX_LABEL_CHARS = 16;

@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
-import { cost, money, plural, signedPercent } from "@/components/format";
+import { cost, money, signedPercent } from "@/components/format";
 import { Card } from "@/components/ui/card";
 import { Signed, Stat, Stats } from "@/components/ui/figures";
 import { toDecimal } from "@/lib/domain/money";
+import { counted } from "@/lib/domain/spelling";
 import type { TraderPage } from "@/lib/floor/reports/trader-view";
 
 function spendNote({ spend, report }: TraderPage): string {
@@ -29,16 +30,16 @@ export function TraderStats({ page }: { page: TraderPage }): ReactNode {
         <Stat label="Profit" note="After costs">
           <Signed value={report.profit} unit="usd" />
         </Stat>
-        <Stat label="Realised" note={plural(page.account.sales, "sale")}>
+        <Stat label="Realised" note={counted(page.account.sales, "sale")}>
           <Signed value={report.realised} unit="usd" />
         </Stat>
-        <Stat label="Unrealised" note={plural(report.holdings.length, "position")}>
+        <Stat label="Unrealised" note={counted(report.holdings.length, "position")}>
           <Signed value={report.unrealised} unit="usd" />
         </Stat>
         <Stat label="Dividends" note="Paid as cash">
           {money(report.dividends)}
         </Stat>
-        <Stat label="Trading costs" note={`On ${plural(report.fills, "fill")}`}>
+        <Stat label="Trading costs" note={`On ${counted(report.fills, "fill")}`}>
           {money(report.costsPaid)}
         </Stat>
         <Stat label="Max drawdown" note="Peak to trough">

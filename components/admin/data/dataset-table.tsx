@@ -1,10 +1,11 @@
 import { Database } from "lucide-react";
 import type { ReactNode } from "react";
-import { count, date, plural } from "@/components/format";
+import { count, date } from "@/components/format";
 import { Badge } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { type Column, Table } from "@/components/ui/table";
+import { counted } from "@/lib/domain/spelling";
 import type { DatasetSummary } from "@/lib/market/import/datasets";
 
 export function someSymbols(symbols: string[], shown: number): string {
@@ -18,7 +19,7 @@ const COLUMNS: Column<DatasetSummary>[] = [
     cell: ({ name, versions }) => (
       <span className="flex items-center gap-2 font-medium">
         {name}
-        {versions > 1 && <Badge>{plural(versions, "version")}</Badge>}
+        {versions > 1 && <Badge>{counted(versions, "version")}</Badge>}
       </span>
     ),
   },

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
-import { count, date, plural, quantity } from "@/components/format";
+import { count, date, quantity } from "@/components/format";
 import { Notice } from "@/components/ui/notice";
 import { type Column, Table } from "@/components/ui/table";
+import { counted } from "@/lib/domain/spelling";
 import type { Bar } from "@/lib/market/bars";
 import type { ImportReport } from "@/lib/market/import/store";
 import { someSymbols } from "./dataset-table";
@@ -17,7 +18,7 @@ const BAR_COLUMNS: Column<Bar>[] = [
 
 function contents({ bars, splits, dividends, news, filings, symbols, from, to, prices }: ImportReport): string {
   const counts = Object.entries({ bar: bars, split: splits, dividend: dividends, "news item": news, filing: filings });
-  const what = counts.flatMap(([noun, amount]) => (amount > 0 ? plural(amount, noun) : [])).join(", ");
+  const what = counts.flatMap(([noun, amount]) => (amount > 0 ? counted(amount, noun) : [])).join(", ");
   const basis = prices === "raw" ? "as traded" : "split-adjusted";
   return `${what} for ${someSymbols(symbols, 4)}; ${date(from)} to ${date(to)}, ${basis}.`;
 }
@@ -43,7 +44,7 @@ export function ImportSummary({ report, done }: { report: ImportReport; done: bo
       </Notice>
       {heldBack.count > 0 && (
         <Notice tone="warn">
-          <p className="font-medium">{plural(heldBack.count, "bar")} held back from traders and charts</p>
+          <p className="font-medium">{counted(heldBack.count, "bar")} held back from traders and charts</p>
           {heldBack.first.map(({ symbol, day, reason }) => (
             <p key={symbol + day} className="text-soft text-xs">
               {symbol}, {date(day)}: {reason}

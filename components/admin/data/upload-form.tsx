@@ -3,13 +3,13 @@
 import { Upload } from "lucide-react";
 import { type ReactNode, type SyntheticEvent, useEffect, useState } from "react";
 import { callApi } from "@/components/api";
-import { plural } from "@/components/format";
 import { useSession } from "@/components/shell/session";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { useAction } from "@/components/use-action";
+import { counted } from "@/lib/domain/spelling";
 import type { ImportReport } from "@/lib/market/import/store";
 import type { FileHead, Preview } from "@/lib/market/import/upload";
 import { ImportSummary } from "./import-summary";
@@ -128,7 +128,7 @@ export function UploadForm({ maxMegabytes }: { maxMegabytes: number }): ReactNod
         <label className="relative flex flex-col items-center gap-1 rounded-lg border border-edge border-dashed px-4 py-6 text-center hover:bg-raised has-focus-visible:outline-2 has-focus-visible:outline-accent">
           <Upload className="size-4 text-muted" />
           <span className="wrap-anywhere font-medium">
-            {files.length > 1 ? plural(files.length, "file") : (files[0]?.name ?? "Drop files here, or choose them")}
+            {files.length > 1 ? counted(files.length, "file") : (files[0]?.name ?? "Drop files here, or choose them")}
           </span>
           <span className="text-muted text-xs">
             CSV or JSON as the vendor or a spreadsheet saved it, up to {maxMegabytes} MB

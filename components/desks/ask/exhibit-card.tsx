@@ -4,11 +4,11 @@ import { ChevronRight } from "lucide-react";
 import dynamic from "next/dynamic";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { plural } from "@/components/format";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Table } from "@/components/ui/table";
 import type { Cell, SqlRows } from "@/lib/analyst/sql";
 import { type Exhibit, isLink, plotOf } from "@/lib/desks/chat/exhibit";
+import { counted } from "@/lib/domain/spelling";
 import { Bars } from "./bars";
 import { formatCell } from "./cell";
 
@@ -56,7 +56,7 @@ function Fold({ label, children }: { label: string; children: ReactNode }): Reac
 }
 
 export function ExhibitCard({ sql, title, chart, ...result }: Exhibit): ReactNode {
-  const count = `${result.truncated ? "the first " : ""}${plural(result.rows.length, "row")}`;
+  const count = `${result.truncated ? "the first " : ""}${counted(result.rows.length, "row")}`;
   const rows = <Rows {...result} label={title ?? "Rows"} />;
   const query = <pre className="wrap-anywhere whitespace-pre-wrap px-4 pb-3 font-mono text-soft text-xs">{sql}</pre>;
   const plot = chart && result.rows.length > 0 ? plotOf(result, chart) : undefined;

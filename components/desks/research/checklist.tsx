@@ -1,8 +1,8 @@
 import { Check, Circle, CircleAlert, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "@/components/format";
 import { Card, CardHeader } from "@/components/ui/card";
 import type { ReportView } from "@/lib/desks/research/reports";
+import { counted } from "@/lib/domain/spelling";
 
 const MARKS = {
   Done: <Check className="text-gain" />,
@@ -45,13 +45,13 @@ export function Checklist({ report: { searches, findings, run } }: { report: Rep
             key={number}
             state={sources === null ? open : error ? "Failed" : "Done"}
             title={query}
-            notes={[reason, error ?? (sources !== null && `${plural(sources, "source")} read`)]}
+            notes={[reason, error ?? (sources !== null && `${counted(sources, "source")} read`)]}
           />
         ))}
         <Item
           state={findings ? "Done" : searched ? open : "Not done"}
           title="Write, check and review"
-          notes={[findings && plural(findings.drafts, "draft") + score]}
+          notes={[findings && counted(findings.drafts, "draft") + score]}
         />
       </ol>
     </Card>

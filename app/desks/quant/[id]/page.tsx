@@ -4,7 +4,7 @@ import Link from "next/link";
 import { cache, type ReactNode } from "react";
 import { orNotFound, type PageProps } from "@/app/_http/pages";
 import { DeskRunBar } from "@/components/desks/desk-run";
-import { count, plural } from "@/components/format";
+import { count } from "@/components/format";
 import { traderPath } from "@/components/paths";
 import { Attempts } from "@/components/quant/attempts";
 import { Bench } from "@/components/quant/bench";
@@ -16,6 +16,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import type { Origin } from "@/lib/desks/quant/briefing";
 import { type QuantReport, quantReport } from "@/lib/desks/quant/report";
+import { counted } from "@/lib/domain/spelling";
 import { listFloors } from "@/lib/floor/reports/report";
 
 const readReport = cache(quantReport);
@@ -35,7 +36,7 @@ function OriginNote({ origin: { traderId, name, tradesSeen, tradesHeldBack } }: 
       <Link href={traderPath(traderId)} prefetch={false} className="link">
         {name}
       </Link>
-      's strategy and {plural(tradesSeen, "trade")}.
+      's strategy and {counted(tradesSeen, "trade")}.
       {tradesHeldBack > 0 && ` ${count(tradesHeldBack)} made after the seen period were kept from the team.`}
     </p>
   );

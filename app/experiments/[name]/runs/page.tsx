@@ -4,10 +4,11 @@ import { orNotFound, type PageProps, queryOf } from "@/app/_http/pages";
 import { Opinions, UnfoundFigures } from "@/components/experiments/findings";
 import { experimentPath, runsPath } from "@/components/experiments/look";
 import { RunsTable } from "@/components/experiments/runs-table";
-import { count, plural } from "@/components/format";
+import { count } from "@/components/format";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
+import { counted } from "@/lib/domain/spelling";
 import { lowestOpinions } from "@/lib/experiments/judgements";
 import { experimentReport } from "@/lib/experiments/report";
 
@@ -29,7 +30,7 @@ export default async function RunsPage(props: PageProps<"name">): Promise<ReactN
   ];
   return (
     <>
-      <PageHeader title={plural(chosen.length, "run")} trail={trail}>
+      <PageHeader title={counted(chosen.length, "run")} trail={trail}>
         {chosen.length > PAGE && (
           <span className="text-muted">{`${count(start + 1)} to ${count(start + runs.length)}`}</span>
         )}

@@ -1,13 +1,13 @@
 "use client";
 
-import { Pencil, Trash2, X } from "lucide-react";
+import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/dialog";
 import { Field, Textarea } from "@/components/ui/field";
 import { useAction } from "@/components/use-action";
 import type { Entity, Relation } from "@/lib/memory/graph";
-import { FormDialog } from "./form";
+import { CorrectRow, DeleteRow } from "./row-actions";
 
 interface EntityNotesProps {
   accountId: string;
@@ -26,17 +26,12 @@ export function EntityNotes({ accountId, entity: { name, observations }, relatio
         {observations.map((observation) => (
           <li key={observation} className="flex items-start justify-between gap-2">
             <span className="py-0.75">{observation}</span>
-            <FormDialog
+            <CorrectRow
+              label="Correct or delete"
               title={`Correct a note on ${name}`}
               description="The trader recalls it this way from now on."
-              trigger={
-                <Button size="sm" variant="ghost" aria-label="Correct or delete">
-                  <Pencil />
-                </Button>
-              }
               method="POST"
               path={path}
-              submitLabel="Save"
             >
               {Object.entries({ kind: "correct", name, observation }).map(([field, value]) => (
                 <input key={field} type="hidden" name={field} value={value} />
@@ -44,7 +39,7 @@ export function EntityNotes({ accountId, entity: { name, observations }, relatio
               <Field label="Note" hint="Leave it empty to delete it.">
                 <Textarea name="replacement" rows={4} defaultValue={observation} />
               </Field>
-            </FormDialog>
+            </CorrectRow>
           </li>
         ))}
       </ul>
@@ -54,17 +49,13 @@ export function EntityNotes({ accountId, entity: { name, observations }, relatio
             <span>
               {relation.from} <span className="text-muted">{relation.relationType}</span> {relation.to}
             </span>
-            <Confirm
-              danger
+            <DeleteRow
+              label="Delete relation"
               title="Delete this relation?"
               description={`${relation.from} ${relation.relationType} ${relation.to}`}
-              trigger={
-                <Button size="sm" variant="ghost" aria-label="Delete relation">
-                  <X />
-                </Button>
-              }
-              confirmLabel="Delete"
-              onConfirm={() => run("POST", path, { kind: "unrelate", relations: [relation] })}
+              method="POST"
+              path={path}
+              body={{ kind: "unrelate", relations: [relation] }}
             />
           </li>
         ))}
