@@ -3,6 +3,7 @@ import { GeistSans } from "geist/font/sans";
 import type { Metadata } from "next";
 import { cookies, headers } from "next/headers";
 import type { ReactNode } from "react";
+import { HoldControls } from "@/components/shell/hold-controls";
 import { PageProgress } from "@/components/shell/page-progress";
 import { SessionProvider } from "@/components/shell/session";
 import { TopBar } from "@/components/shell/top-bar";
@@ -30,7 +31,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
           <PageProgress />
           <TopBar showNavigation={mayRead(caller)} />
           <main id="content" className="mx-auto flex max-w-[1920px] flex-col gap-3 px-3 pt-3 pb-10 sm:px-5">
-            {children}
+            <HoldControls>{children}</HoldControls>
           </main>
         </SessionProvider>
       </body>

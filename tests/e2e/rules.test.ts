@@ -12,6 +12,23 @@ afterAll(() => product.stop());
 const post = (path: string, body?: object) => product.api(path, { method: "POST", body: JSON.stringify(body) });
 const traders = async () => (await (await product.api("/api/floors/own")).json()).traders;
 
+test("the editor takes no typing until its scripts have run, which would overwrite it", async () => {
+  const context = (await browser.open(product.signInUrl)).page.context();
+  const page = await context.newPage();
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/*.js", (route) => released.then(() => route.continue()));
+  await page.goto(`${product.url}/admin/rules`, { waitUntil: "commit" });
+  expect(await page.getByLabel("Code").isEditable()).toBe(false);
+  release();
+  await page.getByLabel("Code").fill("// Mine");
+  await page.getByLabel("Name").fill("mine");
+  expect(await page.getByLabel("Code").inputValue()).toBe("// Mine");
+  await context.close();
+});
+
 test("a rule is mended and tried in the browser, then trades beside one that never ends", async () => {
   const { page, errors } = await browser.open(product.signInUrl);
   await page.goto(`${product.url}/admin/rules`);

@@ -4,19 +4,13 @@ import { findBrowser } from "@/scripts/find-browser";
 
 const launchBrowser = () => chromium.launch({ executablePath: findBrowser(), args: ["--disable-quic"] });
 
-/** React marks each control as it takes it over. A quiet network does not show that it has, on a busy machine. */
-function isHydrated() {
-  const controls = [...document.querySelectorAll("main :is(a, button, input, select, textarea)")];
-  return controls.every((control) => Object.keys(control).some((key) => key.startsWith("__reactProps")));
-}
-
-/** Every load waits for React, so that no test can type into a page that would lose it. */
+/** Every load waits for React, since a key press, unlike a click, does not wait for its control. */
 function awaitHydration(page: Page) {
   for (const method of ["goto", "reload"] as const) {
     const load = page[method].bind(page);
     page[method] = async (...args) => {
       const response = await load(...args);
-      await page.waitForFunction(isHydrated);
+      await page.locator("[data-held]").waitFor({ state: "detached" });
       return response;
     };
   }
