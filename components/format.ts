@@ -9,6 +9,11 @@ function numberFormat(options: Intl.NumberFormatOptions): (amount: Amount) => st
   return (amount) => format.format(Number(amount)).replace("-", MINUS);
 }
 
+/** To so many places, or to so many digits where that shows more, so that a small figure never reads as zero. */
+function placesOrDigits(maximumFractionDigits: number, maximumSignificantDigits: number): (amount: Amount) => string {
+  return numberFormat({ maximumFractionDigits, maximumSignificantDigits, roundingPriority: "morePrecision" });
+}
+
 const DOLLARS = { style: "currency", currency: "USD" } as const;
 const TWO_PLACES = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
 const fineMoney = numberFormat({ ...DOLLARS, maximumSignificantDigits: 2 });
@@ -16,16 +21,36 @@ const finePrice = numberFormat({ ...DOLLARS, maximumFractionDigits: 6 });
 const signedTwoPlaces = numberFormat({ ...TWO_PLACES, signDisplay: "exceptZero" });
 const fixedOnePlace = numberFormat({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
 const onePlace = numberFormat({ maximumFractionDigits: 1 });
+const fewShares = placesOrDigits(2, 3);
+const MILLIONS = { ...DOLLARS, ...TWO_PLACES, notation: "compact" } as const;
+const millions = numberFormat(MILLIONS);
+const signedMillions = numberFormat({ ...MILLIONS, signDisplay: "exceptZero" });
 
 export const money = numberFormat(DOLLARS);
 export const signedMoney = numberFormat({ ...DOLLARS, signDisplay: "exceptZero" });
 export const count = numberFormat({ maximumFractionDigits: 0 });
 export const ratio = numberFormat(TWO_PLACES);
-export const quantity = numberFormat({ maximumFractionDigits: 4 });
+export const quantity = placesOrDigits(4, 1);
 
 /** For a narrow column: beside thousands of shares, a fraction of one is not worth its room. */
 export function roughQuantity(amount: Amount): string {
-  return Number(amount) < 1000 ? quantity(amount) : count(amount);
+  return Number(amount) < 1000 ? fewShares(amount) : count(amount);
+}
+
+/** For a narrow column: $251.23M from a million up. */
+export function roughMoney(amount: Amount): string {
+  return Math.abs(Number(amount)) < 1e6 ? money(amount) : millions(amount);
+}
+
+export function roughSignedMoney(amount: Amount): string {
+  return Math.abs(Number(amount)) < 1e6 ? signedMoney(amount) : signedMillions(amount);
+}
+
+const SHARES_TRADED = /(?<=^(?:Bought|Sold|buy|sell) |\((?:buy|sell) )[\d.]+(?= )/;
+
+/** The books' sentences count shares to the millionth, as a model needs them to. This rounds that count for a reader. */
+export function withShares(sentence: string, format = quantity): string {
+  return sentence.replace(SHARES_TRADED, (shares) => format(shares));
 }
 
 /** A model's cost, which is often less than a cent. */

@@ -3,7 +3,7 @@
 import { useRouter } from "next/navigation";
 import { memo, type ReactNode } from "react";
 import { Area, CartesianGrid, ComposedChart, Line, ReferenceDot, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
-import { date, dateTime, quantity, shortDate, time } from "@/components/format";
+import { date, dateTime, quantity, shortDate, time, withShares } from "@/components/format";
 import { cyclePath } from "@/components/paths";
 import type { Shading } from "@/components/scores/band";
 import { Signed } from "@/components/ui/figures";
@@ -63,7 +63,7 @@ function Readout({ curves, series, row }: ReturnsChartProps & { row: number }): 
         .filter((marker) => marker.row === row)
         .map(({ id, text }) => (
           <p key={id} className="mt-1.5 border-t pt-1.5 text-soft">
-            {text}
+            {withShares(text)}
           </p>
         ))}
     </div>

@@ -36,7 +36,7 @@ function Sentence({ comparison: { a, b, sentence } }: { comparison: Comparison }
       <b className="font-medium text-ink">{a}</b>
       {sentence.slice(a.length, second)}
       <b className="font-medium text-ink">{b}</b>
-      {sentence.slice(second + b.length)}
+      {sentence.slice(second + b.length).replace(/ -(?=\d)/g, " −")}
     </p>
   );
 }

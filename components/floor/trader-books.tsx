@@ -1,6 +1,14 @@
 import Link from "next/link";
 import { memo, type ReactNode } from "react";
-import { dateTime, money, percent, roughQuantity, shortDate, signedMoney } from "@/components/format";
+import {
+  dateTime,
+  percent,
+  roughMoney,
+  roughQuantity,
+  roughSignedMoney,
+  shortDate,
+  withShares,
+} from "@/components/format";
 import { cyclePath, traderPath } from "@/components/paths";
 import { Badge } from "@/components/ui/badge";
 import { Meter } from "@/components/ui/figures";
@@ -26,8 +34,8 @@ function Transaction({ entry }: { entry: EntryView }): ReactNode {
   const content = (
     <>
       <span className="w-10 shrink-0 whitespace-nowrap text-muted">{shortDate(entry.at)}</span>
-      <span className="flex-1 truncate">{entry.text}</span>
-      {entry.kind !== "split" && <span className="text-muted">{signedMoney(entry.cash)}</span>}
+      <span className="flex-1 truncate">{withShares(entry.text, roughQuantity)}</span>
+      {entry.kind !== "split" && <span className="text-muted">{roughSignedMoney(entry.cash)}</span>}
     </>
   );
   const title = [dateTime(entry.at), entry.text, entry.cycleId && entry.note].filter(Boolean).join("\n");
@@ -80,7 +88,7 @@ export const TraderBooks = memo(function TraderBooks({ trader }: { trader: Trade
               className="w-10"
             />
             <span className="w-10 shrink-0 text-right text-muted">{percent(holding.weightPct)}</span>
-            <span className="min-w-17 text-right">{money(holding.value)}</span>
+            <span className="min-w-17 text-right">{roughMoney(holding.value)}</span>
           </li>
         ))}
       </ul>

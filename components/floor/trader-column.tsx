@@ -97,7 +97,7 @@ export const TraderColumn = memo(function TraderColumn({
             {money(trader.value)}
           </span>
           <span className="min-w-0 truncate text-right text-xs">
-            <Signed value={trader.profit} unit="usd" />{" "}
+            <Signed value={trader.profit} unit="roughUsd" />{" "}
             <Signed value={trader.returnPct} unit="pct" className="ml-1 font-medium" />
           </span>
         </p>

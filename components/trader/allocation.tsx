@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { money, percent } from "@/components/format";
+import { percent, roughMoney } from "@/components/format";
 import { seatColour } from "@/components/ui/seat";
 import type { TraderReport } from "@/lib/floor/reports/standings";
 
@@ -59,7 +59,7 @@ export function Allocation({ report, seat }: { report: TraderReport; seat: numbe
             <span className="size-2 shrink-0 rounded-xs" style={{ background: colour }} />
             <span className="flex-1 truncate font-medium">{name}</span>
             <span className="w-11 shrink-0 text-right text-muted">{percent(pct)}</span>
-            <span className="min-w-17 text-right">{money(worth)}</span>
+            <span className="min-w-17 text-right">{roughMoney(worth)}</span>
           </li>
         ))}
       </ul>

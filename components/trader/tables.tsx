@@ -1,6 +1,18 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { cost, count, date, dateTime, money, percent, price, quantity, signedMoney, time } from "@/components/format";
+import {
+  cost,
+  count,
+  date,
+  dateTime,
+  money,
+  percent,
+  price,
+  quantity,
+  signedMoney,
+  time,
+  withShares,
+} from "@/components/format";
 import { cyclePath, traderPath } from "@/components/paths";
 import { Badge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -34,6 +46,14 @@ function ToTrace({
     <Link href={cyclePath(cycleId, spanId)} prefetch={false} className="link">
       {children}
     </Link>
+  );
+}
+
+function BookSentence({ row }: { row: OrderView | EntryView }): ReactNode {
+  return (
+    <ToTrace {...row}>
+      <span title={row.text}>{withShares(row.text)}</span>
+    </ToTrace>
   );
 }
 
@@ -107,7 +127,7 @@ export function OrdersTable({ rows }: { rows: OrderView[] }): ReactNode {
     <>
       <p className="text-soft">{row.rationale}</p>
       <p className="text-muted text-xs">
-        {row.outcome} {row.status === "open" && `Expires ${dateTime(row.expiresAt)}.`}
+        {withShares(row.outcome)} {row.status === "open" && `Expires ${dateTime(row.expiresAt)}.`}
       </p>
     </>
   );
@@ -125,7 +145,7 @@ export function OrdersTable({ rows }: { rows: OrderView[] }): ReactNode {
           room: 13,
           cell: (row) => (
             <p className="first-letter:uppercase">
-              <ToTrace {...row}>{row.text}</ToTrace>
+              <BookSentence row={row} />
             </p>
           ),
         },
@@ -145,7 +165,7 @@ export function LedgerTable({ rows }: { rows: EntryView[] }): ReactNode {
       rowKey={(row) => row.id}
       columns={[
         { header: "When (ET)", room: 10.5, cell: (row) => <When at={row.at} /> },
-        { header: "Entry", prose: true, cell: (row) => <ToTrace {...row}>{row.text}</ToTrace> },
+        { header: "Entry", prose: true, cell: (row) => <BookSentence row={row} /> },
         {
           header: "Costs",
           room: 5.5,

@@ -20,7 +20,7 @@ export function TraderStats({ page }: { page: TraderPage }): ReactNode {
   const { report } = page;
   return (
     <Card>
-      <Stats>
+      <Stats wide={[report.value, report.netDeposits, report.profit].some((usd) => Math.abs(Number(usd)) >= 1e6)}>
         <Stat label="Value" note={`On ${money(report.netDeposits)}`}>
           {money(report.value)}
         </Stat>

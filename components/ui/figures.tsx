@@ -1,24 +1,33 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { signedMoney, signedPercent } from "@/components/format";
+import { roughSignedMoney, signedMoney, signedPercent } from "@/components/format";
+
+const UNITS = { usd: signedMoney, roughUsd: roughSignedMoney, pct: signedPercent };
 
 interface SignedProps {
   value: string | number;
-  unit: "usd" | "pct";
+  unit: keyof typeof UNITS;
   className?: string;
 }
 
 /** A gain or a loss. The colour follows the printed sign, so what rounds to zero is neither. */
 export function Signed({ value, unit, className }: SignedProps): ReactNode {
-  const text = unit === "usd" ? signedMoney(value) : signedPercent(value);
+  const text = UNITS[unit](value);
   const colour = text.startsWith("+") ? "text-gain" : text.startsWith("−") ? "text-loss" : "text-muted";
   return <span className={clsx("whitespace-nowrap", colour, className)}>{text}</span>;
 }
 
-/** A row of Stat, which wraps. */
-export function Stats({ children }: { children: ReactNode }): ReactNode {
+/** A row of Stat, which wraps. `wide` leaves room for millions, to the cent. */
+export function Stats({ wide, children }: { wide?: boolean; children: ReactNode }): ReactNode {
   return (
-    <dl className="grid grid-cols-[repeat(auto-fit,minmax(6.25rem,1fr))] gap-x-3 gap-y-3 px-4 py-3">{children}</dl>
+    <dl
+      className={clsx(
+        "grid gap-3 px-4 py-3",
+        wide ? "grid-cols-[repeat(auto-fit,minmax(8.75rem,1fr))]" : "grid-cols-[repeat(auto-fit,minmax(6.25rem,1fr))]",
+      )}
+    >
+      {children}
+    </dl>
   );
 }
 

@@ -1,5 +1,18 @@
 import { expect, test } from "vitest";
-import { cost, date, dateTime, duration, money, price, signedMoney, signedPercent } from "@/components/format";
+import {
+  cost,
+  date,
+  dateTime,
+  duration,
+  money,
+  price,
+  roughMoney,
+  roughQuantity,
+  roughSignedMoney,
+  signedMoney,
+  signedPercent,
+  withShares,
+} from "@/components/format";
 
 test.each([
   [money, "10190.2", "$10,190.20"],
@@ -9,6 +22,17 @@ test.each([
   [signedPercent, 1.902, "+1.90%"],
   [cost, "0.000412", "$0.00041"],
   [price, "0.0412", "$0.0412"],
+  [roughMoney, "999999.99", "$999,999.99"],
+  [roughMoney, "251232614.2", "$251.23M"],
+  [roughSignedMoney, "-1500000000", "−$1.50B"],
+  [roughQuantity, "11.805708", "11.81"],
+  [roughQuantity, "0.097712", "0.0977"],
+  [roughQuantity, "621834.905942", "621,835"],
+  [withShares, "Bought 621834.905942 NVDA at $198.54", "Bought 621,834.9059 NVDA at $198.54"],
+  [withShares, "Sold 0.000004 BRK.A at $700,000.00", "Sold 0.000004 BRK.A at $700,000.00"],
+  [withShares, "Order 1200 (sell 1500.123456 F) expired", "Order 1200 (sell 1,500.1235 F) expired"],
+  [withShares, "buy $1,157.00 of NVDA", "buy $1,157.00 of NVDA"],
+  [withShares, "You can sell 0.999999 F at most.", "You can sell 0.999999 F at most."],
   [duration, 59_700, "1 min 0 s"],
   [duration, 1250, "1.3 s"],
   [date, "2025-03-04", "4 Mar 2025"],
