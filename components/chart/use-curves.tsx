@@ -1,13 +1,14 @@
 "use client";
 
 import { ChartLine } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { floorPath } from "@/components/paths";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Segmented } from "@/components/ui/tabs";
 import { useFetched } from "@/components/use-fetched";
 import type { Curves, Range } from "@/lib/floor/reports/curves";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
+import { type Present, upToPresent } from "./present";
 import type { Series } from "./returns-chart";
 
 const RANGE_LABELS: Record<Range, string> = { "1d": "1D", "1w": "1W", "1m": "1M", "3m": "3M", "1y": "1Y", all: "All" };
@@ -15,6 +16,13 @@ const RANGE_LABELS: Record<Range, string> = { "1d": "1D", "1w": "1W", "1m": "1M"
 interface LiveCurves {
   curves: Curves;
   rangePicker: ReactNode;
+}
+
+function presentOf({ traders }: FloorView): Present {
+  return {
+    at: Math.max(0, ...traders.flatMap(({ entries }) => entries.map(({ at }) => Date.parse(at)))),
+    returns: Object.fromEntries(traders.map(({ accountId, returnPct }) => [accountId, returnPct])),
+  };
 }
 
 /** A floor's curves over a chosen range, read again whenever it is valued. */
@@ -26,13 +34,17 @@ export function useCurves(floor: FloorView, first: Curves, query: Record<string,
   const [moved, setMoved] = useState(false);
   if (!moved && rendered !== path + version) setMoved(true);
   const { value } = useFetched<Curves>(moved ? path : undefined, version);
+  const valued = value ?? first;
+  // As text, so that the chart is drawn again only when a figure changes. A replay's chart is of closes alone.
+  const present = floor.replay ? undefined : JSON.stringify(presentOf(floor));
+  const curves = useMemo(() => (present ? upToPresent(valued, JSON.parse(present)) : valued), [valued, present]);
 
   // A replay is valued once a day.
   const options = Object.entries(RANGE_LABELS)
     .filter(([value]) => !(floor.replay && value === "1d"))
     .map(([value, label]) => ({ value: value as Range, label }));
   return {
-    curves: value ?? first,
+    curves,
     rangePicker: <Segmented label="Range" options={options} value={range} onChange={setRange} />,
   };
 }

@@ -10,11 +10,10 @@ import { shadingOf } from "@/components/scores/band";
 import { Card } from "@/components/ui/card";
 import { Signed } from "@/components/ui/figures";
 import { seatColour } from "@/components/ui/seat";
+import { useSlidingRows } from "@/components/ui/sliding-rows";
 import type { Curves } from "@/lib/floor/reports/curves";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 import type { Band } from "@/lib/floor/scores/luck-view";
-
-const ROW_PX = 33;
 
 interface FloorChartProps {
   floor: FloorView;
@@ -29,8 +28,8 @@ interface FloorChartProps {
   children: ReactNode;
 }
 
-/** The legend too. Rows slide to their rank, and so never push the page about. */
-function Leaderboard({
+/** The legend too. Traders that are level share a rank. */
+function Ranking({
   floor,
   series,
   curves,
@@ -38,6 +37,7 @@ function Leaderboard({
   onFocus,
   past,
 }: Omit<FloorChartProps, "drawn" | "band" | "children"> & { series: Series[] }): ReactNode {
+  const list = useSlidingRows<HTMLUListElement>();
   // Over the whole range it prints the cards' own figures, which can be a trade ahead of the last valuation.
   const cards = past?.traders ?? (curves.range === "all" ? floor.traders : []);
   const current = new Map(cards.map((one) => [one.accountId, one.returnPct]));
@@ -47,13 +47,9 @@ function Leaderboard({
   const ranked = series.toSorted((a, b) => latest(b) - latest(a));
   const traders = ranked.filter(({ benchmark }) => !benchmark);
   return (
-    <ul aria-label="Ranking" className="relative mx-2" style={{ height: series.length * ROW_PX }}>
-      {series.map((one) => (
-        <li
-          key={one.id}
-          className="absolute inset-x-0 motion-safe:transition-transform motion-safe:duration-300"
-          style={{ transform: `translateY(${ranked.indexOf(one) * ROW_PX}px)` }}
-        >
+    <ul ref={list} aria-label="Ranking" className="relative mx-2 flex flex-col gap-px">
+      {ranked.map((one) => (
+        <li key={one.id}>
           <button
             type="button"
             disabled={one.benchmark}
@@ -62,7 +58,7 @@ function Leaderboard({
             className="flex h-8 w-full items-center gap-2 rounded-md bg-surface px-2 text-left -outline-offset-2 enabled:hover:bg-raised aria-pressed:bg-raised"
           >
             <span className="min-w-3.5 shrink-0 text-muted text-xs">
-              {one.benchmark ? "" : traders.indexOf(one) + 1}
+              {one.benchmark ? "" : traders.findIndex((other) => latest(other) === latest(one)) + 1}
             </span>
             <span
               className={clsx("w-3 shrink-0 border-t-2", one.benchmark && "border-dotted")}
@@ -134,7 +130,7 @@ export function FloorChart({
           </a>
         </div>
         <div className="overflow-y-auto mask-b-from-[calc(100%-0.5rem)] pb-2 max-lg:max-h-56">
-          <Leaderboard
+          <Ranking
             floor={floor}
             series={[...ranked, ...benchmark]}
             past={past}

@@ -22,7 +22,7 @@ export function LuckPlace({ score, luck }: { score: Score; luck: LuckView | unde
       </span>
     );
   }
-  if (!place) return <span className="text-muted">{luck?.reason ? "Not yet known" : "Drawing lots…"}</span>;
+  if (!place) return <span className="text-muted">{luck?.reason ? "Not yet known" : "Working it out…"}</span>;
   return (
     <span className="flex items-center gap-2">
       <span aria-hidden className="relative h-1.5 w-16 rounded-full bg-edge/50">

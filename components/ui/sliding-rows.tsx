@@ -1,17 +1,17 @@
 "use client";
 
-import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { type ReactNode, type RefObject, useLayoutEffect, useRef } from "react";
 
 const SLIDE = { duration: 300, easing: "ease-out" };
 
-/** The body of a table that grows at the top. Rows that were there slide to their new place, and new ones fade in. */
-export function SlidingRows({ children }: { children: ReactNode }): ReactNode {
-  const body = useRef<HTMLTableSectionElement>(null);
+/** A ref for a list whose rows, after each render, slide to their new place. New ones fade in. */
+export function useSlidingRows<List extends HTMLElement>(): RefObject<List | null> {
+  const body = useRef<List>(null);
   const last = useRef({ width: 0, tops: new Map<HTMLElement, number>() });
   useLayoutEffect(() => {
     if (!body.current) return;
     const before = last.current;
-    const rows = [...body.current.rows];
+    const rows = [...body.current.children] as HTMLElement[];
     last.current = { width: innerWidth, tops: new Map(rows.map((row) => [row, row.offsetTop])) };
     const sameList = before.width === innerWidth && rows.some((row) => before.tops.has(row));
     if (!sameList || matchMedia("(prefers-reduced-motion)").matches) return;
@@ -21,5 +21,10 @@ export function SlidingRows({ children }: { children: ReactNode }): ReactNode {
       else if (was !== top) row.animate({ transform: [`translateY(${was - top}px)`, "none"] }, SLIDE);
     }
   });
-  return <tbody ref={body}>{children}</tbody>;
+  return body;
+}
+
+/** The body of a table that grows at the top. */
+export function SlidingRows({ children }: { children: ReactNode }): ReactNode {
+  return <tbody ref={useSlidingRows<HTMLTableSectionElement>()}>{children}</tbody>;
 }

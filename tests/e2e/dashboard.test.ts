@@ -93,7 +93,7 @@ test("a log holds still under the pointer, and filters by kind", async () => {
   expect(await lineIds(log)).toEqual(held);
 
   await page.getByRole("button", { name: "trace", exact: true }).click();
-  expect((await lineIds(log)).at(-1)).toBeGreaterThan(held.at(-1));
+  await expect.poll(async () => (await lineIds(log)).at(-1), WAIT).toBeGreaterThan(held.at(-1));
   expect(new Set(await log.locator("[data-line] a > :first-child").allTextContents())).toEqual(new Set(["trace"]));
 });
 
@@ -162,6 +162,9 @@ test("Stop asks a visitor to sign in and then stops the floor, and Start sets it
   const dollars = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD" });
   const values = stopped.traders.map(({ value }) => dollars.format(value));
   await expect.poll(() => page.locator("[data-value]").allTextContents(), WAIT).toEqual(values);
+  const tabOrder = page.getByRole("list", { name: "Ranking" }).locator("button:enabled .truncate");
+  const ranked = stopped.traders.toSorted((a, b) => b.returnPct - a.returnPct).map(({ name }) => name);
+  await expect.poll(() => tabOrder.allTextContents(), WAIT).toEqual(ranked);
 
   await page.getByRole("button", { name: "Start" }).click();
   await expect.poll(statusOf(page), WAIT).toBe("Running");
