@@ -4,6 +4,7 @@ import type { Candle, Quote } from "@/lib/domain/market-data";
 import { isTradable } from "@/lib/domain/orders";
 import type { Result } from "@/lib/domain/result";
 import { formatPrice } from "@/lib/domain/sentences";
+import { counted } from "@/lib/domain/spelling";
 import { parseSymbol } from "@/lib/domain/symbol";
 import type { Market } from "@/lib/market/market";
 import { SCREEN_FIELDS, type ScreenRow, screen } from "@/lib/market/screener";
@@ -80,6 +81,11 @@ function describeScreen(rows: ScreenRow[], fields: (keyof ScreenRow)[]): string 
     .join("\n");
 }
 
+/** A refusal keeps the log's usual line, which gives its reason. */
+function logged(reply: ToolReply, text: string): ToolReply {
+  return reply.isError ? reply : { ...reply, line: { kind: "tool", text } };
+}
+
 const lookUp = defineTool({
   name: "lookup_share_price",
   description: "A symbol's latest price.",
@@ -90,7 +96,7 @@ const lookUp = defineTool({
       (ticker) => scope.market.quote(ticker),
       (quote) => describeQuote(quote, scope),
     );
-    return reply.isError ? reply : { ...reply, line: { kind: "tool", text: `Price of ${reply.text}` } };
+    return logged(reply, `Price of ${reply.text}`);
   },
 });
 
@@ -98,15 +104,18 @@ const history = defineTool({
   name: "get_price_history",
   description: "Past trading days, adjusted for splits.",
   input: z.object({ symbol, days: z.coerce.number().int().min(1).max(MAX_HISTORY_DAYS).default(20) }),
-  run: (input, { market }: MarketScope) =>
-    about(input.symbol, (ticker) => market.history(ticker, input.days), describeHistory),
+  async run({ symbol, days }, { market }: MarketScope): Promise<ToolReply> {
+    const reply = await about(symbol, (ticker) => market.history(ticker, days), describeHistory);
+    return logged(reply, `History of ${symbol}, ${counted(days, "day")}`);
+  },
 });
 
 const indicators = defineTool({
   name: "get_indicators",
   description: "Moving averages, RSI, MACD, volatility and returns.",
   input: z.object({ symbol }),
-  run: (input, { market }: MarketScope) => about(input.symbol, (ticker) => market.indicators(ticker), figures),
+  run: async ({ symbol }, { market }: MarketScope) =>
+    logged(await about(symbol, (ticker) => market.indicators(ticker), figures), `Indicators of ${symbol}`),
 });
 
 const fundamentals = defineTool({
@@ -114,7 +123,8 @@ const fundamentals = defineTool({
   description: "Trailing earnings, growth, margins and valuation.",
   input: z.object({ symbol }),
   offered: async ({ market }: MarketScope) => (await market.abilities()).fundamentals,
-  run: (input, { market }: MarketScope) => about(input.symbol, (ticker) => market.fundamentals(ticker), figures),
+  run: async ({ symbol }, { market }: MarketScope) =>
+    logged(await about(symbol, (ticker) => market.fundamentals(ticker), figures), `Fundamentals of ${symbol}`),
 });
 
 const screenStocks = defineTool({
@@ -132,9 +142,16 @@ const screenStocks = defineTool({
   async run({ min, max, ...query }, { market, symbols }: MarketScope): Promise<ToolReply> {
     const filters = min === undefined && max === undefined ? [] : [{ field: query.sortBy, min, max }];
     const rows = screen(await market.snapshot(symbols), { ...query, filters });
-    return {
-      text: describeScreen(rows, ["symbol", "sector", "price", query.sortBy, "return3mPct", "volatilityPct", "pe"]),
-    };
+    const text = describeScreen(rows, [
+      "symbol",
+      "sector",
+      "price",
+      query.sortBy,
+      "return3mPct",
+      "volatilityPct",
+      "pe",
+    ]);
+    return logged({ text }, `Screened by ${query.sortBy}: ${rows.map((row) => row.symbol).join(", ") || "none"}`);
   },
 });
 

@@ -1,10 +1,10 @@
 "use client";
 
-import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { Fields, FormDialog, NumberField } from "@/components/admin/form";
 import { ModelFields } from "@/components/admin/trader-fields";
-import { cost } from "@/components/format";
+import { WhileRunning } from "@/components/desks/while-running";
+import { cost, withShares } from "@/components/format";
 import { cyclePath } from "@/components/paths";
 import { StatusBadge } from "@/components/trader/status-badge";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -12,8 +12,6 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { useAction } from "@/components/use-action";
 import type { OpinionView } from "@/lib/desks/opinions";
-
-const REFRESH_MS = 1000;
 
 type Side = Pick<OpinionView, "model" | "status" | "decisions" | "appraisal" | "error" | "costUsd">;
 
@@ -48,7 +46,7 @@ function Decisions({ side, label, trace }: { side: Side & { id?: string }; label
           <li key={index} className="flex items-start gap-2">
             <StatusBadge status={status} />
             <div className="wrap-anywhere min-w-0">
-              <p className="font-medium">{text}</p>
+              <p className="font-medium">{withShares(text)}</p>
               <p className="text-muted">{rationale}</p>
             </div>
           </li>
@@ -65,39 +63,36 @@ interface SecondOpinionsProps {
   opinions: OpinionView[];
   /** Whose trace the page is showing. */
   traceId: string;
-  models: string[];
 }
 
-export function SecondOpinions({ cycleId, original, opinions, traceId, models }: SecondOpinionsProps): ReactNode {
-  const router = useRouter();
-  const isWaiting = opinions.some((opinion) => opinion.status === "running");
-  useEffect(() => {
-    const timer = isWaiting ? setInterval(() => router.refresh(), REFRESH_MS) : undefined;
-    return () => clearInterval(timer);
-  }, [isWaiting, router]);
+const HOW_IT_WORKS = "Another model gets this cycle's account, prompt and research, and trades on a scratch copy.";
 
+export function AskAnotherModel({ cycleId, models }: { cycleId: string; models: string[] }): ReactNode {
+  return (
+    <FormDialog
+      title="Ask another model"
+      description={`${HOW_IT_WORKS} It costs about as much as one cycle, and nothing on the floor changes.`}
+      trigger={<Button>Ask another model</Button>}
+      submitLabel="Ask"
+      method="POST"
+      path={`/api${cyclePath(cycleId)}/opinions`}
+      wide
+    >
+      <ModelFields prefix="" choice={{}} models={models} required />
+      <Fields>
+        <NumberField name="budgetUsd" label="Spend at most" unit="$" defaultValue={1} />
+      </Fields>
+    </FormDialog>
+  );
+}
+
+export function SecondOpinions({ cycleId, original, opinions, traceId }: SecondOpinionsProps): ReactNode {
+  const awaited = opinions.find(({ status }) => status === "running");
   const path = cyclePath(cycleId);
   return (
     <Card aria-label="Second opinions" className="overflow-hidden">
-      <CardHeader
-        title="Second opinion"
-        description="Another model gets this cycle's account, prompt and research, and trades on a scratch copy."
-      >
-        <FormDialog
-          title="Ask another model"
-          description="It costs about as much as one cycle. Nothing on the floor changes."
-          trigger={<Button size="sm">Ask another model</Button>}
-          submitLabel="Ask"
-          method="POST"
-          path={`/api${path}/opinions`}
-          wide
-        >
-          <ModelFields prefix="" choice={{}} models={models} required />
-          <Fields>
-            <NumberField name="budgetUsd" label="Spend at most" unit="$" defaultValue={1} />
-          </Fields>
-        </FormDialog>
-      </CardHeader>
+      {awaited && <WhileRunning traceId={awaited.id} />}
+      <CardHeader title="Second opinion" description={HOW_IT_WORKS} />
       {opinions.map((side) => (
         <div key={side.id} className="grid gap-px border-b bg-line last:border-b-0 md:grid-cols-2">
           <Decisions side={original} label="On the floor" trace={traceId === cycleId ? undefined : path} />

@@ -39,11 +39,12 @@ export function SpanTree({ rows, selectedId, onSelect, notes }: SpanTreeProps): 
   const end = Math.max(start + 1, ...rows.map((row) => row.endedAt ?? row.startedAt));
   const share = (ms: number): string => `${(100 * ms) / (end - start)}%`;
 
-  // A link to a span deep in a long trace opens on it.
+  // A link to a span deep in a long trace opens on it. One chosen in the tree is in view already.
   useEffect(() => {
-    const row = tree.current?.querySelector<HTMLElement>("[aria-selected=true]");
-    if (row) tree.current?.scrollTo({ top: row.offsetTop - tree.current.clientHeight / 2 });
-  }, []);
+    const row = document.getElementById(selectedId);
+    if (!row || tree.current?.contains(document.activeElement)) return;
+    tree.current?.scrollTo({ top: row.offsetTop - tree.current.clientHeight / 2 });
+  }, [selectedId]);
 
   function fold(id: string, shut: boolean): void {
     setFolded(new Set(shut ? [...folded, id] : [...folded].filter((other) => other !== id)));
@@ -70,6 +71,7 @@ export function SpanTree({ rows, selectedId, onSelect, notes }: SpanTreeProps): 
         {unfolded(rows, folded).map((row) => (
           <div
             key={row.id}
+            id={row.id}
             role="treeitem"
             aria-level={row.depth + 1}
             aria-selected={row.id === selectedId}
@@ -97,7 +99,7 @@ export function SpanTree({ rows, selectedId, onSelect, notes }: SpanTreeProps): 
               <span className="sr-only">{row.kind}</span>
               <span className="truncate">
                 {row.name}
-                {notes[row.id] && <span className="ml-2 text-muted text-xs">{notes[row.id]}</span>}
+                <span className="ml-2 text-muted text-xs empty:hidden">{notes[row.id]?.replace(row.name, "")}</span>
               </span>
               {row.failed && <Badge tone="loss">Error</Badge>}
             </span>

@@ -1,6 +1,7 @@
 "use client";
 
 import { Route } from "lucide-react";
+import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { cost, count, duration } from "@/components/format";
 import { useRefresh } from "@/components/live/use-refresh";
@@ -47,13 +48,15 @@ function SpanPanel({ span, detail, error }: { span: TreeRow; detail?: SpanDetail
           )}
         </div>
         {(error ?? detail?.error) && <Notice tone="loss">{error ?? detail?.error}</Notice>}
-        {detail &&
-          payloads.map(([title, text]) => (
-            <div key={title}>
-              <h3 className="mb-1.5 font-medium text-muted text-xs">{title}</h3>
-              {text ? <Payload text={text} raw={layout === "raw"} /> : <p className="text-muted text-xs">None</p>}
-            </div>
-          ))}
+        {payloads.map(
+          ([title, text]) =>
+            text && (
+              <div key={title}>
+                <h3 className="mb-1.5 font-medium text-muted text-xs">{title}</h3>
+                <Payload text={text} raw={layout === "raw"} />
+              </div>
+            ),
+        )}
       </section>
     </>
   );
@@ -73,18 +76,14 @@ export function TraceView({ trace, running, notes = {} }: TraceViewProps): React
   const refresh = useRefresh();
   useStream(running ? `${api}/events` : undefined, { after: 0, backlog: 0, onLines: refresh, onPing: refresh });
 
-  const [chosenId, setChosenId] = useState(trace.selected?.id);
+  const query = useSearchParams();
+  const chosenId = query.get("span") ?? trace.selected?.id;
   const span = trace.rows.find(({ id }) => id === chosenId) ?? trace.rows[0];
   const toFetch = span && span.id !== trace.selected?.id ? `${api}/spans/${encodeURIComponent(span.id)}` : undefined;
   const fetched = useFetched<SpanDetail>(toFetch, span?.endedAt);
 
   function select(id: string): void {
-    setChosenId(id);
-    history.replaceState(
-      null,
-      "",
-      `?${new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(location.search)), span: id })}`,
-    );
+    history.replaceState(null, "", `?${new URLSearchParams({ ...Object.fromEntries(query), span: id })}`);
   }
 
   if (!span) {

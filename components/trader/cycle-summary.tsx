@@ -24,7 +24,14 @@ function Neighbour({ id, label, children }: { id?: string; label: string; childr
   );
 }
 
-export function CycleSummary({ cycle, rows }: { cycle: CycleView; rows: TreeRow[] }): ReactNode {
+interface CycleSummaryProps {
+  cycle: CycleView;
+  rows: TreeRow[];
+  /** Actions. */
+  children: ReactNode;
+}
+
+export function CycleSummary({ cycle, rows, children }: CycleSummaryProps): ReactNode {
   const { floor, trader, status, startedAt, endedAt, appraisal, error, flag } = cycle;
   const total = (figure: "inputTokens" | "outputTokens" | "cost"): number =>
     rows.reduce((sum, row) => (row.depth === 0 ? sum + row[figure] : sum), 0);
@@ -37,6 +44,7 @@ export function CycleSummary({ cycle, rows }: { cycle: CycleView; rows: TreeRow[
           { label: trader.name, href: traderPath(cycle.traderId) },
         ]}
         title={`Round ${cycle.round}`}
+        description={dateTime(cycle.at)}
         badges={
           <>
             <StatusBadge status={status} />
@@ -47,7 +55,7 @@ export function CycleSummary({ cycle, rows }: { cycle: CycleView; rows: TreeRow[
           </>
         }
       >
-        <span className="mr-1 text-muted">{dateTime(cycle.at)}</span>
+        {children}
         <Neighbour id={cycle.previousId} label="Previous cycle">
           <ChevronLeft />
         </Neighbour>

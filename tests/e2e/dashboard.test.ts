@@ -59,10 +59,17 @@ test("a transaction, and a marker on the chart, open the span that made the trad
   await expect.poll(selected, WAIT).toMatch(/(buy|sell)_shares(Bought|Sold)/);
   await page.getByRole("region", { name: "Span" }).getByText("rationale").waitFor();
 
+  const traded = await selected();
   await page.getByRole("treeitem", { selected: true }).press("ArrowUp");
+  await expect.poll(selected, WAIT).not.toBe(traded);
   const above = await selected();
   await page.reload();
   expect(await selected()).toBe(above);
+
+  await page.getByRole("treeitem").first().click();
+  await expect.poll(selected, WAIT).toMatch(/cycle/);
+  await page.getByRole("region", { name: "Orders" }).getByRole("link").first().click();
+  await expect.poll(selected, WAIT).toMatch(/(buy|sell)_shares/);
 
   await page.goto(product.url);
   await page.getByRole("list", { name: "Ranking" }).getByRole("button", { name: /Ray/ }).click();

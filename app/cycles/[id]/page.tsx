@@ -1,8 +1,9 @@
 import type { Metadata } from "next";
 import { cache, type ReactNode } from "react";
 import { orNotFound, type PageProps, queryOf } from "@/app/_http/pages";
+import { roughQuantity, withShares } from "@/components/format";
 import { AliasKey } from "@/components/opinion/alias-key";
-import { SecondOpinions } from "@/components/opinion/second-opinions";
+import { AskAnotherModel, SecondOpinions } from "@/components/opinion/second-opinions";
 import { TraceView } from "@/components/trace/trace-view";
 import { CycleSummary } from "@/components/trader/cycle-summary";
 import { OrdersTable } from "@/components/trader/tables";
@@ -11,6 +12,7 @@ import { canAskAgain, opinionsOn } from "@/lib/desks/opinions";
 import { aliasesIn } from "@/lib/floor/blind";
 import { suggestedModels } from "@/lib/floor/reports/admin-view";
 import { type CycleView, cycleView } from "@/lib/floor/reports/cycle-view";
+import { linesAfter } from "@/lib/traces/lines";
 import { readTrace } from "@/lib/traces/read";
 
 const readCycle = cache(cycleView);
@@ -27,11 +29,12 @@ export async function generateMetadata(props: PageProps<"id">): Promise<Metadata
 export default async function Cycle(props: PageProps<"id">): Promise<ReactNode> {
   const cycle = await load(props);
   const { span, opinion } = await queryOf(props);
-  const [own, opinions, canAsk, aliases] = await Promise.all([
+  const [own, opinions, canAsk, aliases, lines] = await Promise.all([
     readTrace(cycle.id, span),
     opinionsOn(cycle.id),
     canAskAgain(cycle.id),
     aliasesIn(cycle),
+    linesAfter({ traceId: cycle.id }, 0),
   ]);
   const chosen = opinions.find(({ id }) => id === opinion);
   const trace = chosen ? await readTrace(chosen.id, span) : own;
@@ -40,13 +43,14 @@ export default async function Cycle(props: PageProps<"id">): Promise<ReactNode> 
     decisions: cycle.orders.map(({ status, outcome: text, rationale }) => ({ status, text, rationale })),
     costUsd: `${(own.rows[0]?.cost ?? 0) / 1e6}`,
   };
-  const notes = Object.fromEntries([...cycle.orders, ...cycle.fills].map(({ spanId, text }) => [spanId, text]));
+  const deeds = [...lines.filter(({ kind, isError }) => kind === "tool" && !isError), ...cycle.orders, ...cycle.fills];
+  const notes = Object.fromEntries(deeds.map(({ spanId, text }) => [spanId, withShares(text, roughQuantity)]));
   return (
     <>
-      <CycleSummary cycle={cycle} rows={own.rows} />
-      {(canAsk.ok || opinions.length > 0) && (
-        <SecondOpinions cycleId={cycle.id} traceId={trace.id} models={suggestedModels()} {...{ original, opinions }} />
-      )}
+      <CycleSummary cycle={cycle} rows={own.rows}>
+        {canAsk.ok && <AskAnotherModel cycleId={cycle.id} models={suggestedModels()} />}
+      </CycleSummary>
+      {opinions.length > 0 && <SecondOpinions cycleId={cycle.id} traceId={trace.id} {...{ original, opinions }} />}
       {aliases && <AliasKey aliases={aliases} />}
       <TraceView
         key={trace.id}

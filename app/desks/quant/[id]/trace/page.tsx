@@ -17,7 +17,7 @@ export default async function QuantTrace({ params }: PageProps<"id">): Promise<R
   return (
     <>
       <PageHeader title="Trace" trail={trail} />
-      <TraceView trace={await readTrace(id)} running={status === "running"} notes={{}} />
+      <TraceView trace={await readTrace(id)} running={status === "running"} />
     </>
   );
 }

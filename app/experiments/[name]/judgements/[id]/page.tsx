@@ -25,7 +25,7 @@ export default async function JudgementPage({ params }: PageProps<"name" | "id">
       <PageHeader title={score ? `Model-judged ${score} of 5` : "No score"} description={reason} trail={trail}>
         <ButtonLink href={cyclePath(cycleId)}>Open the cycle</ButtonLink>
       </PageHeader>
-      <TraceView trace={await readTrace(id)} running={reason === null} notes={{}} />
+      <TraceView trace={await readTrace(id)} running={reason === null} />
     </>
   );
 }
