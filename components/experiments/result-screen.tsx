@@ -5,6 +5,7 @@ import { stringify } from "yaml";
 import { KeepFresh } from "@/components/admin/keep-fresh";
 import { NoWorker } from "@/components/floor/floor-notices";
 import { cost } from "@/components/format";
+import { Badge } from "@/components/ui/badge";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ExportMenu } from "@/components/ui/export-menu";
@@ -73,6 +74,7 @@ function MadeBy({ report: { settings, promptVersions, datasetHash } }: { report:
 export function ResultScreen({ report, workerAlive }: { report: ExperimentReport; workerAlive: boolean }): ReactNode {
   const { name, status, settings, runs, cells, spentUsd, market } = report;
   const isOpen = status === "running" || status === "stopped";
+  const isStalled = status === "running" && !workerAlive;
   const spent = `${cost(spentUsd)} of ${cost(settings.budget.usdTotal)} spent`;
   return (
     <>
@@ -80,7 +82,15 @@ export function ResultScreen({ report, workerAlive }: { report: ExperimentReport
       <PageHeader
         title={name}
         trail={[{ label: "Experiments", href: "/experiments" }]}
-        badges={<ExperimentStatus experiment={report} />}
+        badges={
+          isStalled ? (
+            <Badge tone="loss" dot>
+              No worker
+            </Badge>
+          ) : (
+            <ExperimentStatus experiment={report} />
+          )
+        }
         description={`${matrixOf(report)} · ${market}, ${datesOf(report)} · ${spent}`}
       >
         {runs.length > 0 && <ButtonLink href={runsPath(name)}>{counted(runs.length, "run")}</ButtonLink>}
@@ -90,7 +100,7 @@ export function ResultScreen({ report, workerAlive }: { report: ExperimentReport
         )}
       </PageHeader>
       {isOpen && <Progress experiment={report} />}
-      {status === "running" && !workerAlive && <NoWorker />}
+      {isStalled && <NoWorker />}
       <Notices report={report} />
       <Verdicts report={report} />
       {runs.length > 0 && (
