@@ -99,7 +99,9 @@ export function SpanTree({ rows, selectedId, onSelect, notes }: SpanTreeProps): 
               <span className="sr-only">{row.kind}</span>
               <span className="truncate">
                 {row.name}
-                <span className="ml-2 text-muted text-xs empty:hidden">{notes[row.id]?.replace(row.name, "")}</span>
+                <span className="ml-2 text-muted text-xs empty:hidden">
+                  {notes[row.id]?.replace(`${row.name} `, "")}
+                </span>
               </span>
               {row.failed && <Badge tone="loss">Error</Badge>}
             </span>

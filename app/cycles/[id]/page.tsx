@@ -12,13 +12,21 @@ import { canAskAgain, opinionsOn } from "@/lib/desks/opinions";
 import { aliasesIn } from "@/lib/floor/blind";
 import { suggestedModels } from "@/lib/floor/reports/admin-view";
 import { type CycleView, cycleView } from "@/lib/floor/reports/cycle-view";
-import { linesAfter } from "@/lib/traces/lines";
+import { type Line, linesAfter } from "@/lib/traces/lines";
 import { readTrace } from "@/lib/traces/read";
+import type { TreeRow } from "@/lib/traces/tree";
 
 const readCycle = cache(cycleView);
 
 async function load({ params }: PageProps<"id">): Promise<CycleView> {
   return orNotFound(await readCycle(decodeURIComponent((await params).id)));
+}
+
+/** What each tool call did, by its span: its fill, or else its order, or else its first line in the log. */
+function notesOn({ orders, fills }: CycleView, rows: TreeRow[], lines: Line[]): Record<string, string> {
+  const calls = new Set(rows.filter(({ kind, failed }) => kind === "tool" && !failed).map(({ id }) => id));
+  const deeds = [...lines.filter(({ spanId }) => calls.has(spanId ?? "")).reverse(), ...orders, ...fills];
+  return Object.fromEntries(deeds.map(({ spanId, text }) => [spanId, withShares(text, roughQuantity)]));
 }
 
 export async function generateMetadata(props: PageProps<"id">): Promise<Metadata> {
@@ -43,8 +51,7 @@ export default async function Cycle(props: PageProps<"id">): Promise<ReactNode> 
     decisions: cycle.orders.map(({ status, outcome: text, rationale }) => ({ status, text, rationale })),
     costUsd: `${(own.rows[0]?.cost ?? 0) / 1e6}`,
   };
-  const deeds = [...lines.filter(({ kind, isError }) => kind === "tool" && !isError), ...cycle.orders, ...cycle.fills];
-  const notes = Object.fromEntries(deeds.map(({ spanId, text }) => [spanId, withShares(text, roughQuantity)]));
+  const notes = notesOn(cycle, own.rows, lines);
   return (
     <>
       <CycleSummary cycle={cycle} rows={own.rows}>
