@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import AxeBuilder from "@axe-core/playwright";
-
+import type { Route } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { withSession } from "@/lib/db/session";
 import { useBrowser } from "@/tests/support/browser";
@@ -108,10 +108,12 @@ test("a bar shows while the next page is on its way, and goes when it is there",
   const { page } = await open(product.url);
   const bar = page.getByRole("progressbar", { name: "Loading the page" });
   await page.locator(".recharts-line-curve").first().waitFor({ state: "attached" });
-  await page.route("**/desks?*", (route) => bar.waitFor().then(() => route.continue()));
   // The second time it is sent on to the very page that it came from.
   for (const _ of ["away", "back to the same address"]) {
+    const held = new Promise<Route>((resolve) => page.route("**/desks?*", resolve, { times: 1 }));
     await page.getByRole("link", { name: "Desks" }).click();
+    await bar.waitFor();
+    await (await held).continue();
     await page.waitForURL("**/desks/research");
     await bar.waitFor({ state: "detached" });
   }
