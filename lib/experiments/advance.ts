@@ -5,10 +5,11 @@ import { setBudget } from "@/lib/floor/budget";
 import { startLocked } from "@/lib/floor/control";
 import { asFloor, type FloorRecord, lockFloor } from "@/lib/floor/floors";
 import { openFloor } from "@/lib/floor/setup";
+import type { Period } from "@/lib/market/gate";
 import { holdExperiment, holdLocked, resumeLocked } from "./control";
 import { asExperiment, type ExperimentRecord, lockExperiment, payerOf } from "./experiments";
 import { cyclesToJudge } from "./judgements";
-import { armsIn, armsOf, type Period, periodsOf } from "./matrix";
+import { armsIn, armsOf, periodsOf } from "./matrix";
 import { outcomeOf } from "./outcome";
 import { floorFor } from "./plan";
 

@@ -2,12 +2,8 @@
 import { type Day, tradingDays } from "@/lib/domain/calendar";
 import type { PersonaId, TraderSpec } from "@/lib/domain/floor-spec";
 import { PERSONAS } from "@/lib/domain/personas";
+import type { Period } from "@/lib/market/gate";
 import type { ExperimentSpec } from "./spec";
-
-export interface Period {
-  from: Day;
-  to: Day;
-}
 
 /** One cell of the matrix, or a baseline. Its place in the list is its seat on every floor. */
 export interface Arm {
@@ -23,11 +19,14 @@ export function armsOf({ models, personas, prompts, baselines }: ExperimentSpec)
   const cells = models.flatMap((choice) =>
     personas.flatMap((persona) => prompts.map((prompt) => ({ choice, persona, prompt }))),
   );
+  // No two traders on a floor may share a name.
+  const numbered =
+    cells.length > personas.length || personas.some(({ name }) => baselines.includes(name.toLowerCase()));
   const traded = cells.map(({ choice, persona, prompt }, seat): Arm => {
     const id = persona.name.toLowerCase() as PersonaId;
     const strategy = [persona.strategy ?? PERSONAS[id].strategy, prompt.text].filter(Boolean).join("\n\n");
     // A trader is told its name, so the name must not give away its model or its variant.
-    const name = cells.length > personas.length ? `${persona.name} ${seat + 1}` : persona.name;
+    const name = numbered ? `${persona.name} ${seat + 1}` : persona.name;
     const follows = persona.strategy || prompt.text ? { strategy } : { persona: id };
     return { model: choice.model, persona: persona.name, prompt: prompt.name, trader: { name, ...follows, ...choice } };
   });

@@ -8,9 +8,10 @@ import { about, estimateCycle, habitsOf, roundsOf, TYPICAL_VERDICT } from "@/lib
 import { costOf } from "@/lib/floor/prices";
 import { checkRulesOf } from "@/lib/floor/rules/store";
 import { settingsFor } from "@/lib/floor/setup";
+import type { Period } from "@/lib/market/gate";
 import { findProvider, splitModel } from "@/lib/system/providers";
 import { designOf, isTooSmall, reachOf } from "./design";
-import { armsOf, type Period, periodsOf, repeatsOf, runCountOf } from "./matrix";
+import { armsOf, periodsOf, repeatsOf, runCountOf } from "./matrix";
 import type { ExperimentSpec } from "./spec";
 
 export interface Plan {

@@ -1,4 +1,5 @@
-import type { Arm, Period } from "./matrix";
+import type { Period } from "@/lib/market/gate";
+import type { Arm } from "./matrix";
 import type { RunOutcome } from "./outcome";
 import type { Estimate } from "./statistics";
 

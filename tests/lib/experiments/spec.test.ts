@@ -27,6 +27,11 @@ test("takes lists as people type them, and reads its own settings back", () => {
   expect(armsOf(clean.value).map(({ trader }) => trader.name)).toEqual(["Warren 1", "Warren 2", "equal-weight"]);
 });
 
+test("a persona named like a baseline can share a floor with it", () => {
+  const spec = parse({ models: "a/one", personas: [{ name: "Value", strategy: "Buy low." }], baselines: "value" });
+  expect(armsOf(spec.value).map(({ trader }) => trader.name)).toEqual(["Value 1", "value"]);
+});
+
 test.each([
   [
     { floor: { market }, periods: [march, { from: "2025-03-31", to: "2025-04-30" }] },
