@@ -1,3 +1,4 @@
+import { reportFault } from "@/agents/runtime/fault";
 import type { RunLimits } from "@/agents/runtime/meter";
 import { Run } from "@/agents/runtime/run";
 import type { Steps } from "@/agents/runtime/steps";
@@ -5,8 +6,6 @@ import { defineWorkflow } from "@/agents/runtime/workflow";
 import { db } from "@/lib/db/client";
 import { deskPayer, endDeskRun } from "@/lib/desks/runs";
 import type { ModelChoice } from "@/lib/domain/floor-spec";
-import { log } from "@/lib/system/log";
-import { plainLine } from "@/lib/system/plain-text";
 import { closeOpenSpans } from "@/lib/traces/writer";
 
 export interface DeskJob<Input> {
@@ -18,8 +17,6 @@ export interface DeskJob<Input> {
 
 /** A Result or an AgentResult. The value is the output of the trace's first span. */
 type Outcome = { ok: true; value: string } | { ok: false; refusal: { message: string } };
-
-const MAX_ERROR_CHARS = 500;
 
 const running = new Set<Steps>();
 
@@ -45,7 +42,9 @@ export function defineDesk<Input>(
     const run = Run.start(steps, { traceId: id, name, input: title, startedAt, payers, urgent: true, limits });
     const job = { id, title, model: row.choice as unknown as ModelChoice, input: row.input as Input };
     try {
-      const outcome = await work(run, job).catch((error) => faultOf(steps, error));
+      const outcome = await work(run, job).catch(
+        (error): Outcome => ({ ok: false, refusal: { message: reportFault(steps, error, "run") } }),
+      );
       const error = outcome.ok ? undefined : outcome.refusal.message;
       run.end({ output: outcome.ok ? outcome.value : undefined, error });
       await steps.persist(() => closeOpenSpans([id]));
@@ -55,11 +54,4 @@ export function defineDesk<Input>(
       throw error;
     }
   });
-}
-
-function faultOf(steps: Steps, error: unknown): Outcome {
-  if (steps.halt) throw steps.halt;
-  log.error({ err: error, run: steps.workflowId }, "A desk run failed");
-  const cause = plainLine(error instanceof Error ? error.message : String(error), MAX_ERROR_CHARS);
-  return { ok: false, refusal: { message: `An internal fault ended the run (${cause}); the worker's log has more.` } };
 }

@@ -1,13 +1,13 @@
 import { DBOS } from "@dbos-inc/dbos-sdk";
 import type { AgentFailure } from "@/agents/runtime/conversation";
+import { reportFault } from "@/agents/runtime/fault";
 import { Run } from "@/agents/runtime/run";
 import type { Steps } from "@/agents/runtime/steps";
 import { defineWorkflow } from "@/agents/runtime/workflow";
 import { db } from "@/lib/db/client";
 import { type ClaimedCycle, type CycleOutcome, claimCycle, endCycle } from "@/lib/floor/cycles";
 import { floorNow, isReplay } from "@/lib/floor/floors";
-import { log } from "@/lib/system/log";
-import { plainLine, plainText } from "@/lib/system/plain-text";
+import { plainText } from "@/lib/system/plain-text";
 import { closeOpenSpans, flushTraces } from "@/lib/traces/writer";
 import { checkAppraisal } from "./appraisal";
 import { holdReplay, pauseFor } from "./failure";
@@ -23,7 +23,6 @@ export interface RunningCycle {
 }
 
 const MAX_APPRAISAL_CHARS = 4000;
-const MAX_ERROR_CHARS = 500;
 /** It may have chosen to hold, or be unable to call tools at all, and its words do not tell which. */
 const NO_TOOL = "The model called no tool, so it saw no news and could place no order.";
 
@@ -45,7 +44,10 @@ export const cycleWorkflow = defineWorkflow("cycle", async (steps): Promise<void
   steps.onRest(() => running.delete(here));
   const run = startRun(steps, claimed);
   try {
-    await finish(steps, run, claimed, await trade(run, claimed).catch((error) => faultOf(steps, error)));
+    const ending = await trade(run, claimed).catch(
+      (error): Ending => ({ status: "failed", error: reportFault(steps, error, "cycle") }),
+    );
+    await finish(steps, run, claimed, ending);
   } catch (error) {
     await steps.persist(() => noteCutShort(run, id));
     throw error;
@@ -86,14 +88,6 @@ async function trade(run: Run, claimed: ClaimedCycle): Promise<Ending> {
   run.judge({ name: "Use of tools", passed: false, reason: NO_TOOL }, appraisal);
   run.log("agent", NO_TOOL, true);
   return { status: "completed", appraisal, flag: falseClaim ?? NO_TOOL, withoutTools: true };
-}
-
-/** A fault of our own fails this cycle and no other. */
-function faultOf(steps: Steps, error: unknown): Ending {
-  if (steps.halt) throw steps.halt;
-  log.error({ err: error, cycle: steps.workflowId }, "A cycle failed");
-  const cause = plainLine(error instanceof Error ? error.message : String(error), MAX_ERROR_CHARS);
-  return { status: "failed", error: `An internal fault ended the cycle (${cause}); the worker's log has more.` };
 }
 
 /** All of this is safe to repeat, so it takes no step. The trace is whole before the cycle shows as ended. */

@@ -8,7 +8,7 @@ import { type ModelChoice, type ModelPrice, priceSchema } from "@/lib/domain/flo
 import { NO_USD, toDecimal } from "@/lib/domain/money";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { setBudget, spendOf } from "@/lib/floor/budget";
-import { defaultModel, findProvider } from "@/lib/system/providers";
+import { defaultModel, findProvider, splitModel } from "@/lib/system/providers";
 
 export const DESK_CHANNEL = "desk_work";
 const MAX_RUNNING = 20;
@@ -53,7 +53,7 @@ export async function openDeskRun(
   alongside?: (tx: Tx, run: DeskRun) => Promise<unknown>,
 ): Promise<Result<DeskRun>> {
   if (!model) return refuse("not_configured", "No model key is set; add one to .env, or name a local model.");
-  const provider = findProvider(model.slice(0, model.indexOf("/")));
+  const provider = findProvider(splitModel(model).provider);
   if (!provider.ok) return provider;
   if ((await db().deskRun.count({ where: { status: "running" } })) >= MAX_RUNNING) {
     return refuse("too_many", `The desks have ${MAX_RUNNING} runs under way; wait for one to end, or cancel one.`);
