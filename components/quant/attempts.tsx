@@ -7,6 +7,8 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/tabs";
 import type { Attempt } from "@/lib/desks/quant/projects";
+import type { QuantReport } from "@/lib/desks/quant/report";
+import type { TestReview } from "@/lib/desks/quant/spec";
 import { Source } from "./source";
 
 function Outcomes({ attempt: { number, results, problem } }: { attempt: Attempt }): ReactNode {
@@ -33,8 +35,24 @@ function Outcomes({ attempt: { number, results, problem } }: { attempt: Attempt 
   );
 }
 
+function Review({ review: { doubted, reason, firstTests } }: { review: TestReview }): ReactNode {
+  return (
+    <div className="border-b px-4 py-3">
+      <Notice tone={firstTests ? "warn" : "neutral"}>
+        <p className="font-medium">
+          {firstTests ? "Corrected" : "Reviewed and kept"} before the last attempt, as every earlier one failed “
+          {doubted.join("”, “")}”
+        </p>
+        <p className="text-soft">{reason}</p>
+      </Notice>
+    </div>
+  );
+}
+
+type AttemptsProps = Pick<QuantReport, "review" | "attempts"> & { tests: string };
+
 /** The tests beside each version of the code. It follows the newest until another is chosen. */
-export function Attempts({ tests, attempts }: { tests: string; attempts: Attempt[] }): ReactNode {
+export function Attempts({ tests, review, attempts }: AttemptsProps): ReactNode {
   const [chosen, choose] = useState<string>();
   const attempt = attempts.find(({ number }) => `${number}` === chosen) ?? attempts.at(-1);
   const options = attempts.map(({ number }) => ({ value: `${number}`, label: `Attempt ${number}` }));
@@ -42,7 +60,8 @@ export function Attempts({ tests, attempts }: { tests: string; attempts: Attempt
     <div className="grid items-start gap-3 lg:grid-cols-2">
       <Card aria-label="Tests">
         <CardHeader title="Tests" description="Written before the code. The developer cannot change them." />
-        <Source label="Source of the tests" code={tests} />
+        {review && <Review review={review} />}
+        <Source label="Source of the tests" code={tests} before={review?.firstTests ?? undefined} />
       </Card>
       {attempt && (
         <Card aria-label="Code">

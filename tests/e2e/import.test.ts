@@ -38,6 +38,10 @@ test("an upload asks what it cannot tell, shows how it read the file, and import
   await page.getByRole("button", { name: "Import" }).click();
   const row = page.getByRole("region", { name: "Datasets" }).getByRole("row", { name: /cours/ });
   expect(await row.innerText()).toMatch(/ACME\s+4 Mar 2024 to 5 Mar 2024\s+2\s+As traded/);
+
+  await row.getByRole("button", { name: "Delete" }).click();
+  await page.getByRole("button", { name: "Delete the dataset" }).click();
+  await page.getByText("No datasets yet").waitFor();
   expect(errors).toEqual([]);
 });
 

@@ -7,6 +7,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { type Column, Table } from "@/components/ui/table";
 import { counted } from "@/lib/domain/spelling";
 import type { DatasetSummary } from "@/lib/market/import/datasets";
+import { DeleteDataset } from "./delete-dataset";
 
 export function someSymbols(symbols: string[], shown: number): string {
   const more = symbols.length - shown;
@@ -32,6 +33,7 @@ const COLUMNS: Column<DatasetSummary>[] = [
   { header: "Bars", numeric: true, cell: ({ bars }) => count(bars) },
   { header: "Prices", cell: ({ adjusted }) => (adjusted ? "Split-adjusted" : "As traded") },
   { header: "Imported", cell: ({ importedAt }) => <span className="text-muted">{date(importedAt)}</span> },
+  { header: "Actions", cell: ({ name }) => <DeleteDataset name={name} /> },
 ];
 
 export function DatasetTable({ datasets }: { datasets: DatasetSummary[] }): ReactNode {

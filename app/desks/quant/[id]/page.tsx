@@ -89,7 +89,7 @@ export default async function QuantRun(props: PageProps<"id">): Promise<ReactNod
       <TeamStrip report={report} />
       {rule && <Bench {...{ id, page, rule, periods, results, looks, running, floors }} caveat={report.caveat} />}
       {design && <DesignCard design={design} />}
-      {tests && <Attempts tests={tests} attempts={attempts} />}
+      {tests && <Attempts tests={tests} review={report.review} attempts={attempts} />}
       <Files id={id} files={report.files} />
     </div>
   );
