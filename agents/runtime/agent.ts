@@ -1,34 +1,13 @@
-import {
-  Agent,
-  type AgentInputItem,
-  type FunctionTool,
-  Runner,
-  setTraceProcessors,
-  setTracingDisabled,
-  ToolCallError,
-} from "@openai/agents";
+import type { AgentInputItem } from "@openai/agents";
 import { z } from "zod";
-import type { ModelChoice } from "@/lib/domain/floor-spec";
 import { ok } from "@/lib/domain/result";
 import { plainText } from "@/lib/system/plain-text";
-import { AgentFailed, type AgentFailure, Conversation, noSuchTool } from "./conversation";
+import { AgentFailed, type AgentFailure } from "./agent-failure";
+import type { AgentSpec, Answer } from "./loop";
 import type { Run } from "./run";
-import { type AgentTool, callTool, refuseCall, type ToolArguments, type ToolResult } from "./tools";
+import type { AgentTool, ToolArguments, ToolResult } from "./tools";
 
-// The SDK's spans have random ids and wall times, which a resumed run could not repeat, and by default go to OpenAI.
-setTraceProcessors([]);
-setTracingDisabled(true);
-
-export interface AgentSpec {
-  name: string;
-  instructions: string;
-  model: ModelChoice;
-  tools: AgentTool[];
-  /** Its share of the run's turns, each time that it is run. */
-  maxTurns?: number;
-  /** Hears the text of each reply as it grows. A reply that a resumed run reads from its record is not heard again. */
-  onText?(soFar: string): void;
-}
+export type { AgentSpec };
 
 export type AgentResult<Value> = { ok: true; value: Value } | { ok: false; refusal: AgentFailure };
 
@@ -42,23 +21,7 @@ export interface Delegation {
   report(answer: string): string;
 }
 
-/** How an agent's answer is taken from it. */
-interface Answer<Value> {
-  tool?: AgentTool;
-  /** The answer, once the tool has been given a good one or the final text is one. */
-  read(text: string): Value | undefined;
-  reminder: string;
-}
-
 const ANSWER_TOOL = "submit";
-const MAX_REMINDERS = 2;
-
-// DBOS matches steps by their order, so tools must run one at a time.
-const runner = new Runner({
-  tracingDisabled: true,
-  toolExecution: { maxFunctionToolConcurrency: 1 },
-  toolNotFoundBehavior: "return_error_to_model",
-});
 
 /** Runs an agent until it answers in words. */
 export function runAgent(run: Run, spec: AgentSpec, input: string | AgentInputItem[]): Promise<AgentResult<string>> {
@@ -113,74 +76,16 @@ async function converse<Value>(
   input: string | AgentInputItem[],
   answer: Answer<Value>,
 ): Promise<AgentResult<Value>> {
+  // A worker that only runs rules never loads the SDK or the providers' clients.
+  const { untilAnswered } = await import("./loop");
   const run = parent.open({ kind: "agent", name: spec.name, input: spec.instructions });
   try {
     const value = await untilAnswered(run, spec, input, answer);
     run.end({ output: typeof value === "string" ? value : JSON.stringify(value) });
     return ok(value);
-  } catch (thrown) {
-    const error = thrown instanceof ToolCallError ? thrown.error : thrown;
+  } catch (error) {
     if (!(error instanceof AgentFailed)) throw error;
     run.end({ error: error.message });
     return { ok: false, refusal: error.failure };
   }
-}
-
-async function untilAnswered<Value>(
-  run: Run,
-  spec: AgentSpec,
-  input: string | AgentInputItem[],
-  answer: Answer<Value>,
-): Promise<Value> {
-  const model = new Conversation(run, { ...spec, answerTool: answer.tool?.name });
-  const tools = answer.tool ? [...spec.tools, answer.tool] : spec.tools;
-  const agent = new Agent({
-    name: spec.name,
-    instructions: spec.instructions,
-    model,
-    modelSettings: {},
-    tools: tools.map((tool) => forSdk(run, tool, model, tool === answer.tool)),
-    toolUseBehavior: () =>
-      answer.read("") === undefined
-        ? { isFinalOutput: false, isInterrupted: undefined }
-        : { isFinalOutput: true, isInterrupted: undefined, finalOutput: "" },
-  });
-  let history = input;
-  for (let reminders = 0; reminders <= MAX_REMINDERS; reminders++) {
-    const result = await runner.run(agent, history, {
-      maxTurns: null,
-      toolErrorFormatter: ({ toolName }) => noSuchTool(toolName, tools),
-    });
-    const value = answer.read(result.finalOutput ?? "");
-    if (value !== undefined) return value;
-    history = [...result.history, { role: "user", content: answer.reminder }];
-  }
-  throw model.noAnswer();
-}
-
-function forSdk(run: Run, tool: AgentTool, conversation: Conversation, isAnswer: boolean): FunctionTool {
-  const { name, description } = tool;
-  const answerCall = async (input: string, callId = ""): Promise<string> => {
-    const spent = isAnswer ? undefined : run.meter.spent();
-    if (spent) return `Not done: ${spent}.`;
-    const unreadable = conversation.unreadable.get(callId);
-    if (unreadable === undefined) return (await callTool(run, tool, JSON.parse(input))).text;
-    const complaint = "Nothing was done. The arguments must be one valid JSON object.";
-    refuseCall(run, name, unreadable, complaint);
-    return complaint;
-  };
-  return {
-    type: "function",
-    name,
-    description,
-    parameters: tool.parameters as FunctionTool["parameters"],
-    strict: false,
-    needsApproval: async () => false,
-    isEnabled: async () => true,
-    invoke: async (_, input, details) => {
-      const text = await answerCall(input, details?.toolCall?.callId);
-      conversation.repeats.note(name, input, text);
-      return text;
-    },
-  };
 }

@@ -5,25 +5,15 @@ import {
   type ModelRequest,
   type ModelResponse,
   Usage,
-} from "@openai/agents";
+} from "@openai/agents-core";
 import type { ModelChoice } from "@/lib/domain/floor-spec";
+import { AgentFailed } from "./agent-failure";
 import { askModel } from "./ask";
 import { compact, sizeOf, textOf } from "./history";
 import { Repeats } from "./meter";
 import { isJsonObject } from "./models/conversation";
-import type { ModelFailure } from "./models/outcome";
 import type { Run } from "./run";
 import { refuseCall } from "./tools";
-
-/** `no_answer`: the model replied, but not with what it was asked for. */
-export type AgentFailure = ModelFailure | { code: "no_answer"; message: string; resumeAt?: undefined };
-
-/** Carries a failure up through the SDK's loop, and through any agents that wait on this one. */
-export class AgentFailed extends Error {
-  constructor(readonly failure: AgentFailure) {
-    super(failure.message);
-  }
-}
 
 export interface Speaker {
   model: ModelChoice;

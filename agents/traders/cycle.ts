@@ -1,5 +1,5 @@
 import { DBOS } from "@dbos-inc/dbos-sdk";
-import type { AgentFailure } from "@/agents/runtime/conversation";
+import type { AgentFailure } from "@/agents/runtime/agent-failure";
 import { reportFault } from "@/agents/runtime/fault";
 import { Run } from "@/agents/runtime/run";
 import type { Steps } from "@/agents/runtime/steps";

@@ -1,5 +1,5 @@
 import { research } from "@/agents/desks/research/research";
-import { AgentFailed } from "@/agents/runtime/conversation";
+import { AgentFailed } from "@/agents/runtime/agent-failure";
 import type { AgentTool } from "@/agents/runtime/tools";
 import { caveatsOf } from "@/lib/desks/research/reports";
 import type { ModelChoice } from "@/lib/domain/floor-spec";

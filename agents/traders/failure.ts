@@ -1,5 +1,5 @@
 // What a model's failure means for its trader and floor.
-import type { AgentFailure } from "@/agents/runtime/conversation";
+import type { AgentFailure } from "@/agents/runtime/agent-failure";
 import { isLasting, LOST_BEFORE_HOLD, type ModelFailure } from "@/agents/runtime/models/outcome";
 import { db } from "@/lib/db/client";
 import { holdFloor } from "@/lib/floor/control";

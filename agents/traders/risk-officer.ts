@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { runStructured } from "@/agents/runtime/agent";
-import { AgentFailed } from "@/agents/runtime/conversation";
+import { AgentFailed } from "@/agents/runtime/agent-failure";
 import { isLasting } from "@/agents/runtime/models/outcome";
 import type { Run, Verdict } from "@/agents/runtime/run";
 import type { AgentTool, ToolArguments, ToolResult } from "@/agents/runtime/tools";

@@ -1,5 +1,5 @@
 import { runAgent } from "@/agents/runtime/agent";
-import type { AgentFailure } from "@/agents/runtime/conversation";
+import type { AgentFailure } from "@/agents/runtime/agent-failure";
 import type { Run } from "@/agents/runtime/run";
 import { type AgentTool, callTool, durable, type ToolArguments } from "@/agents/runtime/tools";
 import { connect } from "@/agents/tools/connect";
