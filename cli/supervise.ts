@@ -10,6 +10,14 @@ const MAX_DELAY_MS = 10_000;
 const HEALTHY_MS = 3000;
 const STOP_TIMEOUT_MS = 10_000;
 
+/** V8 would let each heap grow to several times what is live in it. The worker trades less speed for size. */
+const HEAP_FLAGS = {
+  worker: ["--max-semi-space-size=4", "--heap-growing-percent=10"],
+  web: ["--optimize-for-size"],
+};
+/** Optimising Prisma's query compiler costs more memory than it is worth. The sandbox is still hot enough. */
+const WASM_FLAG = "--wasm-tiering-budget=100000000";
+
 export interface ChildPlan {
   /** dist/NAME.js */
   name: "worker" | "web";
@@ -35,8 +43,7 @@ export function supervise({ name, env, args, firstArgs = [] }: ChildPlan): Super
 
   function launch(extraArgs: string[]): void {
     const bornAt = performance.now();
-    // V8 would let each heap grow to several times what is live in it.
-    const execArgv = ["--max-semi-space-size=2", "--heap-growing-percent=10"];
+    const execArgv = [...HEAP_FLAGS[name], WASM_FLAG];
     child = fork(packagePath(`dist/${name}.js`), [...args, ...extraArgs], { env, execArgv, stdio: [0, 2, 2, "ipc"] });
     child.on("message", (result: Result<void>) => state === "up" && !result.ok && tell(result.refusal.message));
     child.on("exit", (code, signal) => {

@@ -1,14 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { sum } from "simple-statistics";
 import { expect, test, vi } from "vitest";
 import { withSession } from "@/lib/db/session";
 import { createDatabase } from "@/tests/support/database";
-import { processTree } from "@/tests/support/processes";
 import { runCli, scratchFolder, startProduct } from "@/tests/support/product";
 import { medianMs, report } from "./harness";
-
-const emptyNode = (script = "") => execFileSync(process.execPath, ["-p", script], { encoding: "utf8" });
+import { emptyNode, reportMemory } from "./memory";
 
 async function timed<Value>(work: () => Promise<Value>) {
   const start = performance.now();
@@ -41,13 +37,7 @@ test("start-up and memory", async () => {
     },
     { timeout: 300_000, interval: 2000 },
   );
-  report({
-    measure: "Summed RSS of all processes, 20 rounds into the demo with a viewer",
-    value: sum(processTree(product.child.pid!).map(({ megabytes }) => megabytes)),
-    unit: "MB",
-    baseline: { name: "an empty Node process", value: Number(emptyNode("process.memoryUsage.rss() / 2 ** 20")) },
-    target: { atMost: 500 },
-  });
+  await reportMemory("running the demo", product, "demo");
   await product.stop();
 });
 

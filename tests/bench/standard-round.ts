@@ -1,0 +1,64 @@
+import { Agent, OpenAIChatCompletionsModel, Runner, tool } from "@openai/agents";
+import OpenAI from "openai";
+import { median } from "simple-statistics";
+import { expect, vi } from "vitest";
+import { z } from "zod";
+import { addTradingDays } from "@/lib/domain/calendar";
+import { startFloor } from "@/lib/floor/control";
+import { floorById } from "@/lib/floor/floors";
+import { aFloor, cyclesOf, modelTrader, standardCycle } from "../support/engine";
+import { medianMs } from "./harness";
+
+const FROM = "2025-03-03";
+export const ROUNDS = 60;
+
+/** Replays the standard cycle on whatever workers the database has. It looks in seldom, since looking is work too. */
+export async function playRounds(traders: number, rounds: number) {
+  const price = { input: 0.01, output: 0.01 };
+  const roster = Array.from({ length: traders }, (_, n) => modelTrader(`T${n}`, { price }));
+  const floor = await aFloor({ from: FROM, to: addTradingDays(FROM, rounds - 1), traders: roster });
+  await startFloor(floor.name);
+  await vi.waitUntil(async () => (await floorById(floor.id)).status !== "running", { timeout: 600_000, interval: 500 });
+  const cycles = await cyclesOf(floor);
+  expect(cycles.map((cycle) => cycle.status)).toEqual(Array(traders * rounds).fill("completed"));
+  return cycles;
+}
+
+/** From one round's opening to the next, so the day's settling and valuing count as well. The first half warms up. */
+export async function msPerRound(traders: number, rounds: number) {
+  const cycles = await playRounds(traders, rounds + 1);
+  const opened = cycles.filter((_, index) => index % traders === 0).map((cycle) => cycle.startedAt.getTime());
+  const lengths = opened.slice(1).map((at, index) => at - opened[index]);
+  return median(lengths.slice(Math.floor(rounds / 2)));
+}
+
+export const afterOneSecond = async (asked) => {
+  const reply = await standardCycle(asked);
+  return { ...(typeof reply === "string" ? { text: reply } : reply), delayMs: 1000 };
+};
+
+function bareRound(fake) {
+  const model = new OpenAIChatCompletionsModel(new OpenAI({ baseURL: fake.env.LOCAL_BASE_URL, apiKey: "unused" }), "m");
+  const plain = (name: string) =>
+    tool({ name, description: name, parameters: z.object({ symbol: z.string().optional() }), execute: () => "Done." });
+  const researcher = new Agent({ name: "Researcher", instructions: "You are a trader's researcher.", model });
+  const research = researcher.asTool({
+    toolName: "research",
+    toolDescription: "Research.",
+    parameters: z.object({ question: z.string() }),
+  });
+  const tools = [research, ...["lookup_share_price", "buy_shares", "sell_shares", "push"].map(plain)];
+  const trader = new Agent({ name: "Trader", instructions: "You trade.", model, tools });
+  const runner = new Runner({ tracingDisabled: true });
+  return () => Promise.all([1, 2, 3, 4].map(() => runner.run(trader, "Trade.")));
+}
+
+export async function bareBaseline(fake) {
+  const round = bareRound(fake);
+  Object.assign(fake, { recording: true, requests: [] });
+  await round();
+  expect(fake.requests).toHaveLength(28);
+  fake.recording = false;
+  await medianMs(round, ROUNDS / 2);
+  return { name: "the bare Agents SDK", value: await medianMs(round, ROUNDS / 2) };
+}

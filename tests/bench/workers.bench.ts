@@ -1,0 +1,53 @@
+// Rounds on the built product, in processes of its own and with the limits that `start` gives them.
+import { once } from "node:events";
+import { expect, test } from "vitest";
+import { connect, disconnect } from "@/lib/db/connect";
+import { createDatabase } from "../support/database";
+import { standardCycle } from "../support/engine";
+import { useFakeModels } from "../support/fake-models";
+import { spawnCli, startProduct } from "../support/product";
+import { report } from "./harness";
+import { reportMemory } from "./memory";
+import { afterOneSecond, bareBaseline, msPerRound, playRounds, ROUNDS } from "./standard-round";
+
+const fake = await useFakeModels(standardCycle);
+
+test("the standard round under `start`", async () => {
+  fake.recording = false;
+  const product = await startProduct();
+  expect((await product.api("/api/floors/demo/stop", { method: "POST" })).ok).toBe(true);
+  connect(product.databaseUrl, 1);
+  const value = await msPerRound(4, ROUNDS);
+  await disconnect();
+  const baseline = await bareBaseline(fake);
+  report({ measure: "Standard round, under `start`", value, unit: "ms", baseline, target: { times: 5 } });
+  await reportMemory("after 60 standard rounds", product, "demo");
+  await product.stop();
+});
+
+async function cyclesPerSecond(workers: number) {
+  const database = await createDatabase();
+  const running = Array.from({ length: workers }, () => spawnCli(["worker"], { env: { DATABASE_URL: database.url } }));
+  await Promise.all(running.map(({ child }) => once(child.stdout, "data")));
+  connect(database.url);
+  const cycles = (await Promise.all([1, 2, 3].map(() => playRounds(200, 1)))).flat();
+  const first = Math.min(...cycles.map(({ startedAt }) => startedAt.getTime()));
+  const last = Math.max(...cycles.map(({ endedAt }) => endedAt!.getTime()));
+  expect(new Set(cycles.map(({ workerId }) => workerId)).size).toBe(workers);
+  await disconnect();
+  for (const { child } of running) child.kill();
+  await Promise.all(running.map(({ ended }) => ended));
+  await database.drop();
+  return (1000 * cycles.length) / (last - first);
+}
+
+test("a second worker", async () => {
+  Object.assign(fake, { recording: false, script: afterOneSecond });
+  const baseline = { name: "one worker", value: await cyclesPerSecond(1) };
+  report({
+    measure: "Two workers, 600 traders, 1 s a reply",
+    value: await cyclesPerSecond(2),
+    unit: "cycles/s",
+    baseline,
+  });
+});
