@@ -21,12 +21,13 @@ async function settleBeforeCancel({ floor, accountId }: Seat, number: number): P
   if (!order) return undefined;
   const quote = await market.quote(order.symbol);
   await settleAccount(floor, accountId, market);
-  const { close } = lastSession(market.now);
+  const { open, close } = lastSession(market.now);
   const tradedUntil = Math.min(market.now.getTime(), close.getTime());
   const knownUntil = quote.ok ? quote.value.asOf.getTime() : 0;
   if (order.placedAt >= close || tradedUntil - knownUntil <= PROMPT_MS) return undefined;
-  // A day's bar does not say at what time a price was reached.
-  return new Date(Math.min(order.expiresAt.getTime(), quote.ok && !quote.value.stale ? tradedUntil : close.getTime()));
+  // A day's low and high fill the orders placed by its open, and do not say at what time.
+  const awaitsBar = order.placedAt <= open && (!quote.ok || quote.value.stale);
+  return new Date(Math.min(order.expiresAt.getTime(), awaitsBar ? close.getTime() : tradedUntil));
 }
 
 /** Cancelling an order again gives the same answer, so a repeat after a crash is harmless. */

@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { db } from "@/lib/db/client";
 import { floorSchema } from "@/lib/domain/floor-spec";
 import { usd } from "@/lib/domain/money";
@@ -12,6 +12,7 @@ import { floorById } from "@/lib/floor/floors";
 import { settleAccount } from "@/lib/floor/settle";
 import { openFloor, openOrUpdateFloor } from "@/lib/floor/setup";
 import { changeStrategy, resetStrategy } from "@/lib/floor/strategy";
+import { startFakeMassive } from "../../fakes/massive";
 import { flatBars, startFakeYahoo } from "../../fakes/yahoo";
 import { useDatabase } from "../../support/database";
 import { accepted, accountOf, aRunningFloor, openDesks, order, WORKER } from "./trading";
@@ -119,25 +120,28 @@ test("in an outage a holding keeps its last price, marked stale, and nothing fil
   expect(await accountOf(floor)).toMatchObject({ value: usd(10_000), positions: [{ mark: usd(100), stale: true }] });
 });
 
-test("cancelling cannot undo a fill on a day whose prices are still to come", async () => {
+test("on end-of-day data, cancelling cannot undo a fill that is not published yet", async () => {
+  const massive = await startFakeMassive();
+  onTestFinished(() => massive.close());
+  Object.assign(process.env, massive.env);
+  massive.settings.plan = "free";
+  const [monday] = flatBars("2025-03-03", "2025-03-03", 100);
+  const days = [{ ...monday, low: 90 }, ...flatBars("2025-03-04", "2025-03-04", 79)];
+  massive.set(symbol, { bars: [...flatBars("2025-02-03", "2025-02-28", 100), ...days] });
   setClock(3, "09:00");
-  const floor = await aLiveFloor({ every: "9d" });
+  const floor = await aLiveFloor({ market: { source: "massive" }, every: "9d" });
   let desk = await deskOn(floor);
-  for (const limitPrice of [95, 80, 96]) await order(desk, "buy", symbol, { quantity: 1, limitPrice });
-  yahoo.intercept(() => ({ status: 500, body: "Down" }));
-  expect(accepted(await cancelOrder(desk, 3))).toMatch(/^Cancelled/);
+  for (const limitPrice of [96, 95, 80]) await order(desk, "buy", symbol, { quantity: 1, limitPrice });
+  expect(accepted(await cancelOrder(desk, 1))).toMatch(/^Cancelled/);
+
   setClock(3, "15:00");
   desk = await deskOn(floor);
-  for (const number of [1, 2]) expect(accepted(await cancelOrder(desk, number))).toContain("prices of 2025-03-03");
-
-  yahoo.intercept();
-  const [monday] = flatBars("2025-03-03", "2025-03-03", 100);
-  const tuesday = flatBars("2025-03-04", "2025-03-04", 79);
-  yahoo.set(symbol, { bars: [...flatBars("2025-01-02", "2025-02-28", 100), { ...monday, low: 90 }, ...tuesday] });
-  setClock(4, "17:00");
+  await order(desk, "buy", symbol, { quantity: 1 });
+  for (const number of [2, 3, 4]) expect(accepted(await cancelOrder(desk, number))).toContain("prices of 2025-03-03");
+  setClock(5, "08:00");
   await settleAccount(floor, desk.accountId);
   const orders = await db().order.findMany({ where: { accountId: desk.accountId }, orderBy: { number: "asc" } });
-  expect(orders.map(({ status }) => status)).toEqual(["filled", "expired", "cancelled"]);
+  expect(orders.map(({ status }) => status)).toEqual(["cancelled", "filled", "expired", "expired"]);
 });
 
 test("a floor that was never started has no work, and a daily hold lifts by itself unless Stop came after", async () => {
