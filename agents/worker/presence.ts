@@ -15,6 +15,7 @@ export class Presence {
   readonly id = randomInt(1, 2 ** 31);
   private session?: pg.Client;
   private settledAt?: number;
+  private channels: Record<string, (payload: string) => void> = {};
 
   constructor(
     private readonly version: string,
@@ -40,6 +41,12 @@ export class Presence {
     }
   }
 
+  /** The same session hears notifications, which spares Postgres a process. Those sent while it is down are lost. */
+  async listen(channels: Presence["channels"]): Promise<void> {
+    this.channels = channels;
+    await this.session?.query(this.listening).catch(() => this.close());
+  }
+
   /** Runs `work` on one worker at a time. */
   async exclusively(work: () => Promise<void>): Promise<void> {
     const session = await this.open("SELECT pg_advisory_lock(hashtext('trading-floor recovery'))");
@@ -52,9 +59,16 @@ export class Presence {
     await session?.end();
   }
 
+  private get listening(): string {
+    return Object.keys(this.channels)
+      .map((channel) => `LISTEN ${channel};`)
+      .join(" ");
+  }
+
   private async lock(): Promise<pg.Client> {
     // Shared, since a broken session of this same worker may hold it for a while yet.
-    const session = await this.open(`SELECT pg_advisory_lock_shared(${WORKER_LOCK}, ${this.id})`);
+    const session = await this.open(`${this.listening} SELECT pg_advisory_lock_shared(${WORKER_LOCK}, ${this.id})`);
+    session.on("notification", ({ channel, payload }) => this.channels[channel]?.(payload ?? ""));
     session.once("end", () => {
       if (this.session === session) this.session = undefined;
     });

@@ -4,7 +4,6 @@ import cron from "node-cron";
 import { leaveWorkflows } from "@/agents/runtime/workflow";
 import { checkOutsideServers, stopOutsideServers } from "@/agents/tools/outside/servers";
 import { databaseUrl, db, pool } from "@/lib/db/client";
-import { listen } from "@/lib/db/listen";
 import { withSession } from "@/lib/db/session";
 import { DESK_CHANNEL } from "@/lib/desks/runs";
 import { workerStatus } from "@/lib/floor/workers";
@@ -72,15 +71,16 @@ export async function startWorker({ idPrefix }: WorkerOptions = {}): Promise<Wor
     if (!idPrefix) chores.run("servers", checkOutsideServers);
     chores.run("notifications", () => deliverNotifications());
   };
+  await presence.listen({ floor_work: wake, ...(!idPrefix && { [DESK_CHANNEL]: runDesks }) });
+  tick();
   const schedules = [cron.schedule(EVERY_SECOND, tick, { logger: libraryLog })];
-  const listener = listen({ floor_work: wake, ...(!idPrefix && { [DESK_CHANNEL]: runDesks }) }, tick);
   if (!idPrefix) {
     const tidy = (): void => chores.run("retention", () => applyRetention(new Date()));
     schedules.push(cron.schedule(HOURLY, tidy, { logger: libraryLog }));
   }
 
   const windDown = async (): Promise<void> => {
-    await Promise.all([...schedules.map((task) => task.destroy()), listener.close()]);
+    await Promise.all(schedules.map((task) => task.destroy()));
     experiments.close();
     await chores.close();
     await leaveWorkflows();

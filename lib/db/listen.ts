@@ -8,10 +8,10 @@ export interface Listener {
 }
 
 /**
- * Holds one connection that listens on all the `channels`, and opens another when it breaks. Notifications sent in between
+ * Holds one connection that listens on `channel`, and opens another when it breaks. Notifications sent in between
  * are lost, so `onConnect` is the moment to look for what was missed.
  */
-export function listen(channels: Record<string, (payload: string) => void>, onConnect: () => void): Listener {
+export function listen(channel: string, onNotify: (payload: string) => void, onConnect: () => void): Listener {
   const connectionString = databaseUrl();
   let client: pg.Client;
   let retry: NodeJS.Timeout | undefined;
@@ -21,13 +21,13 @@ export function listen(channels: Record<string, (payload: string) => void>, onCo
     const attempt = new pg.Client({ connectionString, keepAlive: true, connectionTimeoutMillis: 10_000 });
     client = attempt;
     attempt.on("error", () => void attempt.end());
-    attempt.on("notification", ({ channel, payload }) => channels[channel]?.(payload ?? ""));
+    attempt.on("notification", ({ payload }) => onNotify(payload ?? ""));
     attempt.once("end", () => {
       if (!closed) retry = setTimeout(open, RETRY_MS);
     });
     try {
       await attempt.connect();
-      for (const channel of Object.keys(channels)) await attempt.query(`LISTEN ${attempt.escapeIdentifier(channel)}`);
+      await attempt.query(`LISTEN ${attempt.escapeIdentifier(channel)}`);
       onConnect();
     } catch {
       await attempt.end();

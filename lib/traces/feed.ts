@@ -124,7 +124,7 @@ export async function joinFeed(topic: Topic, onChange: () => void): Promise<{ fe
   const start = hub.feeds.has(key) ? 0 : await lastLineId(topic.scope);
   const feed = hub.feeds.get(key) ?? openFeed(topic, start);
   hub.feeds.set(key, feed);
-  hub.listener ??= listen({ floor_events: wakeFeeds }, wakeFeeds);
+  hub.listener ??= listen("floor_events", wakeFeeds, wakeFeeds);
   feed.viewers.add(onChange);
   if (feed.viewers.size === 1) feed.wake();
 

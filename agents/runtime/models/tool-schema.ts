@@ -19,11 +19,17 @@ export function plainSchema(schema: Schema): object {
   return { ...schema, properties: schema.properties ?? {}, $schema: undefined };
 }
 
+const unbounded = new WeakMap<object, object>();
+
 /** llama.cpp spells a size limit out as a grammar, and refuses one that repeats a few thousand times. */
 export function unboundedSchema(schema: object): object {
   const isLimit = (name: string, value: unknown): boolean =>
     /^max(Length|Items)$/.test(name) && typeof value === "number";
-  return JSON.parse(JSON.stringify(plainSchema(schema), (name, value) => (isLimit(name, value) ? undefined : value)));
+  const known =
+    unbounded.get(schema) ??
+    JSON.parse(JSON.stringify(plainSchema(schema), (name, value) => (isLimit(name, value) ? undefined : value)));
+  unbounded.set(schema, known);
+  return known;
 }
 
 function resolve(root: Schema, pointer: string): Schema {
