@@ -12,11 +12,15 @@ const STOP_TIMEOUT_MS = 10_000;
 
 /** V8 would let each heap grow to several times what is live in it. The worker trades less speed for size. */
 const HEAP_FLAGS = {
-  worker: ["--max-semi-space-size=4", "--heap-growing-percent=10"],
+  worker: ["--max-semi-space-size=4", "--heap-growing-percent=30"],
   web: ["--optimize-for-size"],
 };
-/** Optimising Prisma's query compiler costs more memory than it is worth. The sandbox is still hot enough. */
-const WASM_FLAG = "--wasm-tiering-budget=100000000";
+const SHARED_FLAGS = [
+  // Optimising Prisma's query compiler costs more memory than it is worth. The sandbox is still hot enough.
+  "--wasm-tiering-budget=100000000",
+  // On a small machine, four threads of compiling and collecting keep Postgres waiting.
+  "--v8-pool-size=1",
+];
 
 export interface ChildPlan {
   /** dist/NAME.js */
@@ -43,7 +47,7 @@ export function supervise({ name, env, args, firstArgs = [] }: ChildPlan): Super
 
   function launch(extraArgs: string[]): void {
     const bornAt = performance.now();
-    const execArgv = [...HEAP_FLAGS[name], WASM_FLAG];
+    const execArgv = [...HEAP_FLAGS[name], ...SHARED_FLAGS];
     child = fork(packagePath(`dist/${name}.js`), [...args, ...extraArgs], { env, execArgv, stdio: [0, 2, 2, "ipc"] });
     child.on("message", (result: Result<void>) => state === "up" && !result.ok && tell(result.refusal.message));
     child.on("exit", (code, signal) => {

@@ -16,8 +16,9 @@ const push = defineTool({
   description: "Send the owner one short summary.",
   input: z.object({ message: z.string().trim().min(1) }),
   async run({ message }, { replay, floorId, traderId, traderName }: PushScope, { key }): Promise<ToolReply> {
-    const notification = { key: `push:${key}`, title: traderName, message, floorId, traderId };
-    await db().$transaction((tx) => notify(tx, { ...notification, send: !replay, routine: true }));
+    const notification = { key: `push:${key}`, title: traderName, message, floorId, traderId, routine: true };
+    if (replay) await notify(db(), { ...notification, send: false });
+    else await db().$transaction((tx) => notify(tx, { ...notification, send: true }));
     return { text: "Noted.", line: { kind: "tool", text: `Pushed: ${plainLine(message, 300)}` } };
   },
 });

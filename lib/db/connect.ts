@@ -17,7 +17,11 @@ export function connect(url: string, usualConnections = 2): void {
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   const adapter = new PrismaPg(pool, { statementNameGenerator: statementNamer() });
   const transactionOptions = { maxWait: 30_000, timeout: 60_000 };
-  shared.floorDatabase = { url, pool, prisma: new PrismaClient({ adapter, transactionOptions }) };
+  shared.floorDatabase = {
+    url,
+    pool,
+    prisma: new PrismaClient({ adapter, transactionOptions, errorFormat: "minimal" }),
+  };
 }
 
 export async function disconnect(): Promise<void> {

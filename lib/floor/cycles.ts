@@ -87,44 +87,47 @@ export async function claimCycle(
   return { cycle, desk: cycleDesk(seat, cycle, workerId) };
 }
 
-async function finish(tx: Tx, where: Prisma.CycleWhereInput, outcome: CycleOutcome): Promise<number> {
-  const { toolCalls = 0, badToolCalls = 0, withoutTools, ...data } = outcome;
-  const ended = await tx.cycle.updateManyAndReturn({
-    where,
-    data: { ...data, endedAt: new Date() },
-    select: { accountId: true, model: true },
-  });
-  for (const tally of ended) {
-    await tx.tally.updateMany({
-      where: tally,
-      data: {
-        [outcome.status]: { increment: 1 },
-        toolCalls: { increment: toolCalls },
-        badToolCalls: { increment: badToolCalls },
-        withoutTools: { increment: withoutTools ? 1 : 0 },
-      },
-    });
-  }
-  return ended.length;
+/** Ends those that are still open, and counts them in their tallies. With a worker named, only those that it runs. */
+function finish(tx: Tx, ids: string[], workerId: string | null, outcome: CycleOutcome): Promise<number> {
+  const { status, appraisal, flag, error, toolCalls = 0, badToolCalls = 0, withoutTools = false } = outcome;
+  // A trader has one open cycle at most, so as many tallies change as cycles end.
+  return tx.$executeRaw`
+    WITH ended AS (
+      UPDATE "Cycle" SET status = ${status}, "endedAt" = ${new Date()}, appraisal = coalesce(${appraisal}, appraisal),
+        flag = coalesce(${flag}, flag), error = coalesce(${error}, error)
+      WHERE id = ANY(${ids}) AND status IN ('running', 'paused')
+        AND (${workerId === null} OR (status = 'running' AND "workerId" = ${workerId}))
+      RETURNING "accountId", model, status)
+    UPDATE "Tally" t SET completed = completed + (status = 'completed')::int, failed = failed + (status = 'failed')::int,
+      interrupted = interrupted + (status = 'interrupted')::int, "toolCalls" = "toolCalls" + ${toolCalls},
+      "badToolCalls" = "badToolCalls" + ${badToolCalls}, "withoutTools" = "withoutTools" + ${Number(withoutTools)}
+    FROM ended WHERE t."accountId" = ended."accountId" AND t.model = ended.model`;
+}
+
+async function finishWhere(tx: Tx, where: Prisma.CycleWhereInput, outcome: CycleOutcome): Promise<number> {
+  const cycles = await tx.cycle.findMany({ where, select: { id: true } });
+  return finish(
+    tx,
+    cycles.map(({ id }) => id),
+    null,
+    outcome,
+  );
 }
 
 /** False if the cycle had already ended or moved to another worker. With no worker named, any may end it. */
 export async function endCycle(cycleId: string, workerId: string | null, outcome: CycleOutcome): Promise<boolean> {
-  const where: Prisma.CycleWhereInput = workerId
-    ? { status: "running", workerId }
-    : { status: { in: ["running", "paused"] } };
-  return (await db().$transaction((tx) => finish(tx, { id: cycleId, ...where }, outcome))) === 1;
+  return (await finish(db(), [cycleId], workerId, outcome)) === 1;
 }
 
 /** An outside agent's cycle is meant to last until its deadline. */
 export async function endOverdueCycles(tx: Tx, where: Prisma.CycleWhereInput, now: Date): Promise<void> {
   const overdue = { ...where, deadline: { lte: now } };
-  await finish(tx, { ...overdue, status: "running", workerId: OUTSIDE_WORKER }, { status: "completed" });
+  await finishWhere(tx, { ...overdue, status: "running", workerId: OUTSIDE_WORKER }, { status: "completed" });
   await interruptCycles(tx, overdue, "The cycle passed its deadline.");
 }
 
 export function interruptCycles(tx: Tx, where: Prisma.CycleWhereInput, error: string): Promise<number> {
-  return finish(tx, { ...where, status: { in: ["running", "paused"] } }, { status: "interrupted", error });
+  return finishWhere(tx, { ...where, status: { in: ["running", "paused"] } }, { status: "interrupted", error });
 }
 
 /** Interrupts a running cycle. In a replay, a trader that has ordered nothing in it gets a new one at that moment. */
@@ -132,7 +135,7 @@ export async function beginCycleAgain(cycleId: string, error: string): Promise<v
   const { floorId, traderId, round, at } = await db().cycle.findUniqueOrThrow({ where: { id: cycleId } });
   await db().$transaction(async (tx) => {
     const floor = await lockFloor(tx, floorId);
-    const ended = await finish(tx, { id: cycleId, status: "running" }, { status: "interrupted", error });
+    const ended = await finishWhere(tx, { id: cycleId, status: "running" }, { status: "interrupted", error });
     if (ended === 0 || !isReplay(floor)) return;
     const orders = await tx.order.count({ where: { cycleId, status: { not: "refused" } } });
     if (orders === 0) await openCycles(tx, floor, { at, round: round + 1, traderId });

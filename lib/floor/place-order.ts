@@ -144,17 +144,25 @@ async function store(
   placedAt: Date,
 ): Promise<void> {
   const { accountId, cycleId, model } = desk;
-  const { status, code, message: outcome, order, fill } = decision;
-  const origin = { accountId, cycleId, key: cause.key, spanId: cause.spanId };
-  const id = randomUUID();
-  // Prisma keeps the plan of a `create`, but compiles every `createMany` anew.
-  const select = { id: true };
-  await tx.order.create({ data: { ...order, ...origin, id, number, status, code, outcome, placedAt }, select });
-  if (fill) await tx.ledgerEntry.create({ data: { ...fill, ...origin, orderId: id }, select });
-  await tx.tally.updateMany({
-    where: { accountId, model },
-    data: { orders: { increment: 1 }, ordersRefused: { increment: status === "refused" ? 1 : 0 } },
-  });
+  const { status, code, message, order, fill } = decision;
+  const [id, spanId] = [randomUUID(), cause.spanId ?? null];
+  // One statement, since this is the busiest write of a round.
+  await tx.$executeRaw`
+    WITH placed AS (
+      INSERT INTO "Order" (id, "accountId", "cycleId", key, "spanId", number, status, code, outcome, "placedAt", side,
+        symbol, quantity, amount, "limitPrice", "stopPrice", reserved, notional, rationale, "basisAt", "expiresAt")
+      VALUES (${id}, ${accountId}, ${cycleId}, ${cause.key}, ${spanId}, ${number}, ${status}, ${code}, ${message},
+        ${placedAt}, ${order.side}, ${order.symbol}, ${order.quantity}, ${order.amount}, ${order.limitPrice},
+        ${order.stopPrice}, ${order.reserved}, ${order.notional}, ${order.rationale}, ${order.basisAt}, ${order.expiresAt})
+    ), filled AS (
+      INSERT INTO "LedgerEntry" ("orderId", "accountId", "cycleId", key, "spanId", kind, at, symbol, cash, quantity,
+        cost, price, "marketPrice", fees, note)
+      SELECT ${id}, ${accountId}, ${cycleId}, ${cause.key}, ${spanId}, ${fill?.kind}, ${fill?.at}, ${fill?.symbol},
+        ${fill?.cash}, ${fill?.quantity}, ${fill?.cost}, ${fill?.price}, ${fill?.marketPrice}, ${fill?.fees}, ${fill?.note}
+      WHERE ${fill !== undefined}
+    )
+    UPDATE "Tally" SET orders = orders + 1, "ordersRefused" = "ordersRefused" + ${status === "refused" ? 1 : 0}
+    WHERE "accountId" = ${accountId} AND model = ${model}`;
 }
 
 /** Checks an order, then fills it, rests it, holds it for approval or records its refusal: once per key. */

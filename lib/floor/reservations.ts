@@ -1,9 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import pRetry from "p-retry";
+import { batched } from "@/lib/db/batched";
 import { pool } from "@/lib/db/client";
 import { addDays, atNewYorkTime, dayOf } from "@/lib/domain/calendar";
 import { formatUsd, NO_USD, toDecimal, type Usd } from "@/lib/domain/money";
+import { invariant } from "@/lib/domain/result";
 import { log } from "@/lib/system/log";
 import type { Provider } from "@/lib/system/providers";
 import { EVERYTHING } from "./budget";
@@ -59,6 +61,26 @@ const RENEW_MS = 7500;
 const LONGEST_POLL_MS = 250;
 const leases = new Map<string, NodeJS.Timeout>();
 
+// Only held money has to be on disk before the call is made.
+const reserveCall = batched<{ answer: Verdict | CappedRow }>(
+  "reserve-calls",
+  `WITH asked AS MATERIALIZED (
+     SELECT n, bound, reserve_call(id, key, "traceId", provider, model, scopes, day, bound, urgent, slots, cap, '${LEASE}') AS answer
+     FROM json_to_recordset($1) AS claim (n int, id uuid, key text, "traceId" text, provider text, model text,
+       scopes text[], day text, bound bigint, urgent boolean, slots int, cap bigint))
+   SELECT n, answer, CASE WHEN NOT bool_or(bound > 0 AND answer ->> 'verdict' = 'granted') OVER ()
+     THEN set_config('synchronous_commit', 'off', true) END FROM asked`,
+);
+
+// No need to wait for the disk: were this lost in a crash, the reservation would be charged in full.
+const settleCall = batched<{ cost: string }>(
+  "settle-calls",
+  `SELECT n, set_config('synchronous_commit', 'off', true),
+     settle_call(id, outcome, cost, "inputTokens", "cachedTokens", "outputTokens", reply) AS cost
+   FROM json_to_recordset($1) AS charge (n int, id uuid, outcome text, cost bigint, "inputTokens" int,
+     "cachedTokens" int, "outputTokens" int, reply text)`,
+);
+
 /** Cents would show a small cap, or one call, as $0.00. */
 function dollars(amount: bigint): string {
   return amount % 10_000n === 0n || amount >= 1_000_000n ? formatUsd(amount) : `$${toDecimal(amount)}`;
@@ -109,26 +131,13 @@ export async function reserve(claim: Claim, signal: AbortSignal): Promise<Admiss
   const id = randomUUID();
   const { key, traceId, model, provider, bound, urgent, overallCap } = claim;
   const scopes = [...new Set([...claim.payers, EVERYTHING])];
+  const limits = { bound: `${bound}`, cap: `${overallCap}`, slots: provider.concurrency };
+  const asked = { id, key, traceId, provider: provider.name, model, scopes, urgent, ...limits };
   for (let pause = 5; !signal.aborted; pause = Math.min(pause * 1.5, LONGEST_POLL_MS)) {
     const now = new Date();
-    const { rows } = await pool().query({
-      name: "reserve-call",
-      text: `SELECT reserve_call($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, '${LEASE}') AS answer`,
-      values: [
-        id,
-        key,
-        traceId,
-        provider.name,
-        model,
-        scopes,
-        dayOf(now),
-        bound,
-        urgent,
-        provider.concurrency,
-        overallCap,
-      ],
-    });
-    const answer: Verdict | CappedRow = rows[0].answer;
+    const row = await reserveCall({ ...asked, day: dayOf(now) });
+    invariant(row, "every claim is answered");
+    const { answer } = row;
     if (answer.verdict === "capped") return { verdict: "capped", ...explainCap(answer, now) };
     if (answer.verdict === "answered") return { ...answer, cost: BigInt(answer.cost) as Usd };
     if (answer.verdict === "granted") {
@@ -145,14 +154,19 @@ export async function reserve(claim: Claim, signal: AbortSignal): Promise<Admiss
 export async function settle(id: string, { outcome, cost, tokens, reply }: Charge): Promise<Usd> {
   endLease(id);
   const database = pool();
-  const query = {
-    name: "settle-call",
-    // No need to wait for the disk: were this lost in a crash, the reservation would be charged in full.
-    text: "SELECT settle_call($1, $2, $3, $4, $5, $6, $7) AS cost, set_config('synchronous_commit', 'off', true)",
-    values: [id, outcome, cost, tokens?.inputTokens ?? 0, tokens?.cachedTokens ?? 0, tokens?.outputTokens ?? 0, reply],
+  const charge = {
+    id,
+    outcome,
+    cost: cost?.toString(),
+    inputTokens: 0,
+    cachedTokens: 0,
+    outputTokens: 0,
+    ...tokens,
+    reply,
   };
   // A reply that has been paid for is worth holding on to while Postgres restarts.
   const patience = { retries: reply ? 7 : 0, minTimeout: 200, shouldRetry: () => !database.ending };
-  const { rows } = await pRetry(() => database.query(query), patience);
-  return BigInt(rows[0].cost) as Usd;
+  const row = await pRetry(() => settleCall(charge), patience);
+  invariant(row, "every charge is answered");
+  return BigInt(row.cost) as Usd;
 }

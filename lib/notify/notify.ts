@@ -30,12 +30,13 @@ async function overRation(tx: Tx, traderId: string | undefined): Promise<boolean
 export async function notify(tx: Tx, { routine = false, ...notification }: NewNotification): Promise<void> {
   const title = plainLine(notification.title, MAX_TITLE_CHARS);
   const message = plainText(notification.message, MAX_MESSAGE_CHARS) || title;
-  const [created] = await tx.notification.createManyAndReturn({
-    data: { ...notification, title, message, routine },
-    skipDuplicates: true,
-  });
-  const channels = created?.send ? configuredChannels() : [];
-  if (!created || channels.length === 0 || (routine && (await overRation(tx, notification.traderId)))) return;
+  const { key, floorId, traderId, send } = notification;
+  const [created] = await tx.$queryRaw<Pick<Notification, "id" | "createdAt">[]>`
+    INSERT INTO "Notification" (key, title, message, "floorId", "traderId", routine, send, "createdAt")
+    VALUES (${key}, ${title}, ${message}, ${floorId}, ${traderId}, ${routine}, ${send}, ${new Date()})
+    ON CONFLICT (key) DO NOTHING RETURNING id, "createdAt"`;
+  const channels = send ? configuredChannels() : [];
+  if (!created || channels.length === 0 || (routine && (await overRation(tx, traderId)))) return;
   await tx.delivery.createMany({
     data: channels.map((channel) => ({ notificationId: created.id, channel, dueAt: created.createdAt })),
   });

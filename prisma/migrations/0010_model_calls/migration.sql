@@ -152,7 +152,5 @@ BEGIN
   VALUES (call_id, call_key, trace_id, call_provider, call_model, payers, today, call_bound, needed, is_urgent, must_wait,
     CASE WHEN must_wait THEN in_line_since ELSE moment END,
     moment + CASE WHEN must_wait THEN interval '3 seconds' ELSE lease END);
-  -- Only held money has to be on disk before the call is made.
-  IF must_wait OR needed = 0 THEN SET LOCAL synchronous_commit = off; END IF;
   RETURN json_build_object('verdict', CASE WHEN must_wait THEN 'wait' ELSE 'granted' END);
 END $$;

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { batched } from "@/lib/db/batched";
 import { db, pool } from "@/lib/db/client";
 import { statementNamer } from "@/lib/db/prepared";
 import { useDatabase } from "@/tests/support/database";
@@ -30,4 +31,16 @@ test("no number of different statements prepares more than 150", () => {
   const nameOf = statementNamer();
   const names = Array.from({ length: 10_000 }, (_, use) => nameOf({ sql: `SELECT ${Math.floor(use / 10)}` }));
   expect(new Set(names.filter(Boolean)).size).toBe(150);
+});
+
+test("callers in one turn share a statement and each gets its own row, or none", async () => {
+  const double = batched(
+    "double",
+    "SELECT n, 2 * x AS x, txid_current() AS tx FROM json_to_recordset($1) AS item (n int, x int) WHERE x > 0 ORDER BY x",
+  );
+  const [first, none, last] = await Promise.all([5, 0, 3].map((x) => double({ x })));
+  expect([first.x, none, last.x]).toEqual([10, undefined, 6]);
+  expect(last.tx).toBe(first.tx);
+  await expect(double({ x: "no number" })).rejects.toThrow("integer");
+  expect((await double({ x: 1 })).tx).not.toBe(first.tx);
 });
