@@ -13,10 +13,10 @@ const STOP_TIMEOUT_MS = 10_000;
 /** V8 would let each heap grow to several times what is live in it. The worker trades less speed for size. */
 const HEAP_FLAGS = {
   worker: ["--max-semi-space-size=4", "--heap-growing-percent=30"],
-  web: ["--optimize-for-size"],
+  web: ["--max-semi-space-size=2", "--heap-growing-percent=10"],
 };
 const SHARED_FLAGS = [
-  // Optimising Prisma's query compiler costs more memory than it is worth. The sandbox is still hot enough.
+  // Optimising Prisma's query compiler costs more memory than it is worth.
   "--wasm-tiering-budget=100000000",
   // On a small machine, four threads of compiling and collecting keep Postgres waiting.
   "--v8-pool-size=1",

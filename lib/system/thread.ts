@@ -1,9 +1,13 @@
 // Runs a function off the main thread. Its file calls `serve`, and needs an entry in scripts/bundle.ts.
+import { setFlagsFromString } from "node:v8";
 import type { ResourceLimits, TransferListItem, Worker } from "node:worker_threads";
 import { packagePath } from "./paths";
 
 // Imported in the usual way, Next.js would try to bundle whatever a Worker is given.
 const threads = process.getBuiltinModule("node:worker_threads");
+
+/** V8's defaults, in place of the thrift of cli/supervise.ts: a thread computes, and is soon gone. Heaps that exist keep their size. */
+const FULL_SPEED = "--max-semi-space-size=0 --wasm-tiering-budget=1800000";
 
 export interface Thread<Input, Output> {
   /** Calls are answered in order. One rejects if the function throws or the thread dies. */
@@ -39,6 +43,7 @@ export function onDemandThread<Input, Output>(entry: string, options: ThreadOpti
   }
 
   function start(): Running<Output> {
+    setFlagsFromString(FULL_SPEED);
     const worker = new threads.Worker(packagePath(`dist/${entry}.js`), { resourceLimits, execArgv: [] });
     const started: Running<Output> = { worker, waiting: [] };
     function fail(error: unknown): void {
