@@ -1,8 +1,8 @@
-# Half a year of simulated prices. Rules need no key and cost nothing.
+# Three months of simulated prices. Rules need no key and cost nothing.
 name: simulated-2025
 market: { source: simulated, seed: 42 }
 from: 2025-01-02
-to: 2025-06-30
+to: 2025-03-31
 traders:
   - { name: Value, rule: value }
   - { name: Momentum, rule: growth-momentum }

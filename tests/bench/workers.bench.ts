@@ -5,7 +5,7 @@ import { connect, disconnect } from "@/lib/db/connect";
 import { createDatabase } from "../support/database";
 import { standardCycle } from "../support/engine";
 import { useFakeModels } from "../support/fake-models";
-import { spawnCli, startProduct } from "../support/product";
+import { spawnCli, startWithoutDemo } from "../support/product";
 import { report } from "./harness";
 import { reportMemory } from "./memory";
 import { afterOneSecond, bareBaseline, msPerRound, playRounds, ROUNDS } from "./standard-round";
@@ -14,8 +14,7 @@ const fake = await useFakeModels(standardCycle);
 
 test("the standard round under `start`", async () => {
   fake.recording = false;
-  const product = await startProduct();
-  expect((await product.api("/api/floors/demo/stop", { method: "POST" })).ok).toBe(true);
+  const product = await startWithoutDemo();
   connect(product.databaseUrl, 1);
   const value = await msPerRound(4, ROUNDS);
   await disconnect();

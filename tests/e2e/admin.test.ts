@@ -5,7 +5,7 @@ import { callTool, type FakeModels, inTurn, startFakeModels } from "@/tests/fake
 import { fakePush } from "@/tests/fakes/push";
 import { fakeSearch } from "@/tests/fakes/search";
 import { useBrowser } from "@/tests/support/browser";
-import { type Product, startProduct } from "@/tests/support/product";
+import { type Product, startProduct, startWithoutDemo } from "@/tests/support/product";
 
 const WAIT = { timeout: 30_000 };
 const FREE = { model: "local/m", price: { input: 0, output: 0 } };
@@ -190,7 +190,7 @@ test("Inbox requests are edited, rejected and approved, and the trader reads the
 test("Keys tells what was found and tests it, and no page holds a value", async () => {
   const [push, search] = [await fakePush(), await fakeSearch()];
   const env = { ...push.env.ntfy, ...search.env.brave, ...search.env.tavily, TAVILY_API_KEY: "a-wrong-key" };
-  const keyed = await startProduct({ env });
+  const keyed = await startWithoutDemo({ env });
   onTestFinished(async () => void (await keyed.stop()));
   const { page } = await open("/admin/keys", keyed);
   const results = { Brave: "Brave accepts the key.", Tavily: "check TAVILY_API_KEY", ntfy: "A test message was sent." };

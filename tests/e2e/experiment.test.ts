@@ -4,7 +4,7 @@ import { parse } from "csv-parse/sync";
 import { afterAll, expect, test } from "vitest";
 import { callTool, startFakeModels } from "../fakes/models";
 import { useBrowser } from "../support/browser";
-import { startProduct } from "../support/product";
+import { startWithoutDemo } from "../support/product";
 
 /** The churner buys and sells again at once, so it loses the spread every time. The idler does nothing. */
 const fake = await startFakeModels(({ model, step, prompt, system }) => {
@@ -16,7 +16,7 @@ const fake = await startFakeModels(({ model, step, prompt, system }) => {
     ? callTool("buy_shares", { symbol, amountUsd, rationale: "Margins of 87.65%." })
     : callTool("sell_shares", { symbol, amountUsd: 8800, rationale: "Second thoughts." });
 });
-const product = await startProduct({ env: fake.env });
+const product = await startWithoutDemo({ env: fake.env });
 const browser = useBrowser();
 afterAll(async () => {
   await product.stop();

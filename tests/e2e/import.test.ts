@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { flatBars, startFakeYahoo } from "@/tests/fakes/yahoo";
 import { useBrowser } from "@/tests/support/browser";
 import { fileOf } from "@/tests/support/files";
-import { type Product, runCli, startProduct } from "@/tests/support/product";
+import { type Product, runCli, startWithoutDemo } from "@/tests/support/product";
 
 const browser = useBrowser();
 const yahoo = await startFakeYahoo();
@@ -10,7 +10,7 @@ let product: Product;
 
 beforeAll(async () => {
   for (const symbol of ["ACME", "BOLT"]) yahoo.set(symbol, { bars: flatBars("2024-04-01", "2024-04-26", 50) });
-  product = await startProduct({ env: yahoo.env });
+  product = await startWithoutDemo({ env: yahoo.env });
 });
 afterAll(() => Promise.all([product.stop(), yahoo.close()]));
 

@@ -7,7 +7,7 @@ import { callTool, type FakeModels, inTurn, startFakeModels } from "@/tests/fake
 import { useBrowser } from "@/tests/support/browser";
 import { unrulyServer, writeMcpFile } from "@/tests/support/mcp";
 import { childPid, survivorsOf } from "@/tests/support/processes";
-import { type Product, scratchFolder, startProduct } from "@/tests/support/product";
+import { type Product, scratchFolder, startWithoutDemo } from "@/tests/support/product";
 
 const WAIT = { timeout: 60_000 };
 const browser = useBrowser();
@@ -22,7 +22,7 @@ async function post(path: string, body = {}) {
 
 beforeAll(async () => {
   models = await startFakeModels();
-  product = await startProduct({ env: { LOCAL_BASE_URL: models.env.LOCAL_BASE_URL } });
+  product = await startWithoutDemo({ env: { LOCAL_BASE_URL: models.env.LOCAL_BASE_URL } });
 });
 afterAll(async () => {
   await product?.stop();

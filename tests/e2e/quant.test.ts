@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { startFakeModels } from "@/tests/fakes/models";
 import { BUGGY_RULE, GOOD_RULE, PAGE, quantTeam, submit } from "@/tests/fakes/quant-team";
 import { useBrowser } from "@/tests/support/browser";
-import { type Product, runCli, startProduct } from "@/tests/support/product";
+import { type Product, runCli, startWithoutDemo } from "@/tests/support/product";
 
 const WAIT = { timeout: 90_000 };
 const browser = useBrowser();
@@ -12,8 +12,7 @@ const models = await startFakeModels(quantTeam());
 let product: Product;
 
 beforeAll(async () => {
-  product = await startProduct({ env: models.env });
-  await product.api("/api/floors/demo/stop", { method: "POST" });
+  product = await startWithoutDemo({ env: models.env });
 });
 afterAll(() => Promise.all([product?.stop(), models.close()]));
 

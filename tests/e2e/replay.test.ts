@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { tradingDays } from "@/lib/domain/calendar";
 import { callTool, inTurn, startFakeModels } from "@/tests/fakes/models";
 import { useBrowser } from "@/tests/support/browser";
-import { type Product, runCli, scratchFolder, startProduct } from "@/tests/support/product";
+import { type Product, runCli, scratchFolder, startWithoutDemo } from "@/tests/support/product";
 
 const WAIT = { timeout: 60_000 };
 const DAYS = tradingDays("2025-01-02", "2025-12-31");
@@ -17,8 +17,7 @@ const models = await startFakeModels(
 let product: Product;
 
 beforeAll(async () => {
-  product = await startProduct({ env: models.env });
-  await product.api("/api/floors/demo/stop", { method: "POST" });
+  product = await startWithoutDemo({ env: models.env });
   const file = join(scratchFolder(), "bars.csv");
   const bars = DAYS.flatMap((day, index) =>
     Object.entries({ AAA: 100 + index, BBB: 50, CCC: 80 - index / 10 }).map(

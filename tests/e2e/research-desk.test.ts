@@ -6,7 +6,7 @@ import { fakeSearch } from "@/tests/fakes/search";
 import { startFakeYahoo } from "@/tests/fakes/yahoo";
 import { useBrowser } from "@/tests/support/browser";
 import { buy, eventually, modelTrader } from "@/tests/support/engine";
-import { startProduct } from "@/tests/support/product";
+import { startWithoutDemo } from "@/tests/support/product";
 
 const browser = useBrowser();
 
@@ -32,7 +32,7 @@ test("a person follows, reads, finds and downloads a report, and corrects a trad
         : inTurn(buy("AAPL", { quantity: 1 }), "Done.")(asked),
   });
   const [models, search, yahoo] = [await startFakeModels(script), await fakeSearch(), await startFakeYahoo()];
-  const product = await startProduct({ env: { ...models.env, ...yahoo.env, ...search.env.tavily } });
+  const product = await startWithoutDemo({ env: { ...models.env, ...yahoo.env, ...search.env.tavily } });
   onTestFinished(async () => void (await Promise.all([product.stop(), models.close(), yahoo.close()])));
   const { page, errors } = await browser.open(product.signInUrl);
 

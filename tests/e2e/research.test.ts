@@ -6,7 +6,7 @@ import { serveSite } from "@/tests/fakes/site";
 import { startFakeYahoo } from "@/tests/fakes/yahoo";
 import { useBrowser } from "@/tests/support/browser";
 import { eventually, isResearcher, modelTrader } from "@/tests/support/engine";
-import { startProduct } from "@/tests/support/product";
+import { startWithoutDemo } from "@/tests/support/product";
 
 const browser = useBrowser();
 
@@ -27,7 +27,9 @@ test("the built product searches, reads a page, remembers and pushes, and a pers
   );
   const models = await startFakeModels((asked) => (isResearcher(asked) ? researcher : trader)(asked));
   const local = { LOCAL_BASE_URL: models.env.LOCAL_BASE_URL, FETCH_ALLOW_HOSTS: site.host };
-  const product = await startProduct({ env: { ...local, ...yahoo.env, ...search.env.tavily, ...push.env.pushover } });
+  const product = await startWithoutDemo({
+    env: { ...local, ...yahoo.env, ...search.env.tavily, ...push.env.pushover },
+  });
   onTestFinished(async () => void (await Promise.all([product.stop(), models.close(), yahoo.close()])));
   const post = (path: string, body = {}) => product.api(`/api${path}`, { method: "POST", body: JSON.stringify(body) });
   const read = () => models.requests.findLast(isResearcher)?.results.map(({ text }) => text);

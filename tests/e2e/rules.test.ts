@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { useBrowser } from "@/tests/support/browser";
-import { type Product, startProduct } from "@/tests/support/product";
+import { type Product, startWithoutDemo } from "@/tests/support/product";
 
 const browser = useBrowser();
 let product: Product;
 beforeAll(async () => {
-  product = await startProduct();
+  product = await startWithoutDemo();
 });
 afterAll(() => product.stop());
 

@@ -2,7 +2,8 @@ import { type Browser, type BrowserContextOptions, chromium, type Page } from "p
 import { afterAll, beforeAll } from "vitest";
 import { findBrowser } from "@/scripts/find-browser";
 
-const launchBrowser = () => chromium.launch({ executablePath: findBrowser(), args: ["--disable-quic"] });
+const launchBrowser = () =>
+  chromium.launch({ executablePath: findBrowser(), args: ["--disable-quic", "--disable-gpu"] });
 
 /** Every load waits for React, since a key press, unlike a click, does not wait for its control. */
 function awaitHydration(page: Page) {

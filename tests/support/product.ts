@@ -71,4 +71,11 @@ export async function startProduct({ args = [], ...options }: CliOptions & { arg
   };
 }
 
+/** For tests that do not watch the demo, which would take a core from them. */
+export async function startWithoutDemo(options?: Parameters<typeof startProduct>[0]) {
+  const product = await startProduct(options);
+  await product.api("/api/floors/demo/stop", { method: "POST" });
+  return product;
+}
+
 export type Product = Awaited<ReturnType<typeof startProduct>>;

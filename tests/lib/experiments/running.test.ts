@@ -84,20 +84,6 @@ test("a run with a failed cycle is marked, and is in no mean unless asked for", 
   expect((await reportOf(experiment, true)).comparisons[0]?.samples).toBe(3);
 });
 
-test("an outage pauses it after a few lost cycles, however short its runs, and so does the judge's", async () => {
-  const stopped = (reason) => ({ status: "stopped", holdReason: expect.stringMatching(reason) });
-  const eightDays = { floor: { ...floor, to: "2025-03-12" }, models: [free("a")] };
-  fake.script = () => OUTAGE;
-  const brief = await anExperiment({ ...eightDays, periods: 8 });
-  expect(await playOut(brief)).toMatchObject(stopped(/503/));
-  // Three, and those that failed beside the third.
-  expect(await db().cycle.count({ where: { floorId: { startsWith: brief.id }, status: "failed" } })).toBeLessThan(7);
-
-  fake.script = (asked) => (isJudge(asked) ? OUTAGE : "Done.");
-  const judged = await anExperiment({ ...eightDays, periods: 1, judge: { ...free("j"), cyclesPerRun: 8 } });
-  expect(await playOut(judged)).toMatchObject(stopped(/^The judge.*503/));
-});
-
 test("all runs share one cap, and go on from where they were when it is raised", async () => {
   fake.script = () => tenCents({ text: "Done." });
   const experiment = await anExperiment({ floor, periods: 6, models: [paid("a")], budget: { usdTotal: 0.35 } });
@@ -204,4 +190,19 @@ test("on a blind floor, figures are checked as the model saw them and the judge 
   const { prompt } = fake.requests.find(isJudge)!;
   expect(prompt).toMatch(/Own ([A-Z]{5})\..*buy \$5000 of \1/s);
   expect(prompt).not.toMatch(/AAPL|Apple/);
+});
+
+// Last, because calls that are being retried outlive the pause by a moment.
+test("an outage pauses it after a few lost cycles, however short its runs, and so does the judge's", async () => {
+  const stopped = (reason) => ({ status: "stopped", holdReason: expect.stringMatching(reason) });
+  const eightDays = { floor: { ...floor, to: "2025-03-12" }, models: [free("a")] };
+  fake.script = () => OUTAGE;
+  const brief = await anExperiment({ ...eightDays, periods: 8 });
+  expect(await playOut(brief)).toMatchObject(stopped(/503/));
+  // Three, and those that failed beside the third.
+  expect(await db().cycle.count({ where: { floorId: { startsWith: brief.id }, status: "failed" } })).toBeLessThan(7);
+
+  fake.script = (asked) => (isJudge(asked) ? OUTAGE : "Done.");
+  const judged = await anExperiment({ ...eightDays, periods: 1, judge: { ...free("j"), cyclesPerRun: 8 } });
+  expect(await playOut(judged)).toMatchObject(stopped(/^The judge.*503/));
 });
