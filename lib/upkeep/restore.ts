@@ -29,10 +29,12 @@ const COME_TO_REST = `
     UPDATE "Cycle" SET status = 'interrupted', "endedAt" = now(), error = 'It was under way when the backup was made.'
     WHERE status IN ('running', 'paused') RETURNING *
   ), again AS (
-    -- Only a replay's cycles have no deadline, and a replay must skip nobody's day.
+    -- Only a replay's cycles have no deadline, and a replay must skip nobody's day, nor trade it twice.
     INSERT INTO "Cycle" (id, "floorId", "traderId", "accountId", round, mode, model, status, at)
     SELECT "traderId" || '-' || round + 1, "floorId", "traderId", "accountId", round + 1, mode, model, 'paused', at
-    FROM ended WHERE deadline IS NULL RETURNING "floorId", round
+    FROM ended
+    WHERE deadline IS NULL AND NOT EXISTS (SELECT FROM "Order" WHERE "cycleId" = ended.id AND status <> 'refused')
+    RETURNING "floorId", round
   ), counted AS (
     UPDATE "Floor" f SET rounds = greatest(rounds, (SELECT max(round) FROM again WHERE "floorId" = f.id))
     WHERE id IN (SELECT "floorId" FROM again))

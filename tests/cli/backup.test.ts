@@ -74,6 +74,20 @@ test("a restored database equals the original, at rest, with its ledger still gu
   await expect(ask(target, `UPDATE "Trader" SET "floorId" = 'none'`)).rejects.toThrow("foreign key");
 });
 
+test("a replay's day is not taken again once it has an order", async () => {
+  const [traded, target, copy] = [await database(), await database("empty"), join(scratchFolder(), "traded.backup")];
+  await writeBooks(traded, "traded");
+  await ask(
+    traded,
+    `INSERT INTO "Order" (id, "accountId", "cycleId", number, key, side, symbol, quantity, reserved, notional, rationale,
+       status, outcome, "placedAt", "basisAt", "expiresAt")
+     VALUES ('o', 'a', 'held', 1, 'k', 'buy', 'AAPL', 1, 0, 1, '', 'filled', '', now(), now(), now())`,
+  );
+  await cli(traded, "backup", copy);
+  await cli(target, "restore", copy);
+  expect(await ask(target, `SELECT status FROM "Cycle" WHERE round > 1`)).toEqual([{ status: "interrupted" }]);
+});
+
 test("data is replaced only when asked, is kept in a backup, and other programs' tables stay", async () => {
   const target = await database();
   await writeBooks(target, "other");
