@@ -150,7 +150,7 @@ export function about(amount: Usd): string {
   return amount === NO_USD ? "Nothing" : amount < 10_000n ? "Less than $0.01" : `About ${formatUsd(amount)}`;
 }
 
-/** By floor id, for the traders that would run now. A risk officer's calls are not included. */
+/** By floor id, for the traders that would run now. */
 export async function estimateFloors(ids: string[], now: Date = new Date()): Promise<Map<string, FloorEstimate>> {
   const traders = { where: { paused: false, removedAt: null }, select: { spec: true } };
   const select = { id: true, settings: true, rounds: true, traders };

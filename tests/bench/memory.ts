@@ -9,14 +9,15 @@ const SAMPLES = 15;
 
 export const emptyNode = (script = "") => execFileSync(process.execPath, ["-p", script], { encoding: "utf8" });
 
-/** The viewer follows the floor's stream and loads its page every two seconds. */
-export async function reportMemory(when: string, product: Product, floor: string) {
+/** The viewer follows the floor's stream and every two seconds loads its page, its scores and, if asked, its luck band. */
+export async function reportMemory(when: string, product: Product, floor: string, withLuck = false) {
   const leaving = new AbortController();
   const stream = await product.api(`/api/floors/${floor}/events`, { signal: leaving.signal });
   const reading = stream.body!.pipeTo(new WritableStream()).catch(() => {});
   const sums: number[] = [];
   while (sums.length < SAMPLES) {
-    await (await fetch(product.url)).text();
+    for (const path of ["/", `/api/floors/${floor}/scores`, ...(withLuck ? [`/api/floors/${floor}/luck`] : [])])
+      await (await product.api(path)).text();
     await sleep(2000);
     sums.push(sum(processTree(product.child.pid!).map(({ megabytes }) => megabytes)));
   }

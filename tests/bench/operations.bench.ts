@@ -38,6 +38,7 @@ test("start-up and memory", async () => {
     { timeout: 300_000, interval: 2000 },
   );
   await reportMemory("running the demo", product, "demo");
+  await reportMemory("running the demo and its luck band", product, "demo", true);
   await product.stop();
 });
 

@@ -63,7 +63,7 @@ let connected = false;
 applyMarketHolidays();
 
 serve(({ job, pulse }: { job: BacktestJob; pulse: Pulse }) => {
-  if (!connected) connect(job.databaseUrl);
+  if (!connected) connect(job.databaseUrl, 1);
   connected = true;
   return backtestJob(job, pulse);
 });

@@ -14,7 +14,7 @@ let connected = false;
 applyMarketHolidays();
 
 serve(({ databaseUrl, field, through }: LuckQuestion) => {
-  if (!connected) connect(databaseUrl);
+  if (!connected) connect(databaseUrl, 1);
   connected = true;
   return luckThrough(field, through);
 });
