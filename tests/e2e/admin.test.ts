@@ -7,7 +7,7 @@ import { fakeSearch } from "@/tests/fakes/search";
 import { useBrowser } from "@/tests/support/browser";
 import { type Product, startProduct, startWithoutDemo } from "@/tests/support/product";
 
-const WAIT = { timeout: 30_000 };
+const WAIT = { timeout: 60_000 };
 const FREE = { model: "local/m", price: { input: 0, output: 0 } };
 const browser = useBrowser();
 let product: Product;

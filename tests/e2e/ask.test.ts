@@ -42,8 +42,11 @@ afterAll(async () => {
 });
 
 test("a question is answered as it is written, with charts, its query and safe links, and is kept until deleted", async () => {
-  const fills = async () => (await (await product.api("/api/floors/demo")).json()).traders.map((one) => one.fills);
+  const demo = async () => (await product.api("/api/floors/demo")).json();
+  const fills = async () => (await demo()).traders.map((one) => one.fills);
   await expect.poll(async () => Math.max(...(await fills())), { timeout: 60_000 }).toBeGreaterThan(3);
+  // A chart needs several days.
+  await expect.poll(async () => (await demo()).rounds, { timeout: 60_000 }).toBeGreaterThan(10);
   await product.api("/api/floors/demo/stop", { method: "POST" });
   const { page, errors } = await browser.open(product.signInUrl);
   await page.getByRole("link", { name: "Desks" }).waitFor();

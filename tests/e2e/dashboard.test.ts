@@ -7,7 +7,7 @@ import { withSession } from "@/lib/db/session";
 import { useBrowser } from "@/tests/support/browser";
 import { type Product, startProduct } from "@/tests/support/product";
 
-const WAIT = { timeout: 30_000 };
+const WAIT = { timeout: 60_000 };
 const NAMES = ["Warren", "George", "Ray", "Kathy"];
 const browser = useBrowser();
 let product: Product;

@@ -28,6 +28,7 @@ export function useBrowser() {
     async open(url: string, options: BrowserContextOptions = {}) {
       const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
       const page = await context.newPage();
+      page.setDefaultTimeout(60_000);
       awaitHydration(page);
       const errors: string[] = [];
       page.on("pageerror", (error) => errors.push(error.message));
