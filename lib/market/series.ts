@@ -87,7 +87,7 @@ export class Series {
       if (kept && !input.unfinished?.has(bar.day)) closes.push(kept);
     }
     this.closes = BarTable.of(closes);
-    const isAllSound = this.heldBack.length === 0 && opens.length === closes.length;
+    const isAllSound = opens.length === closes.length && opens.every((bar, index) => bar === closes[index]);
     this.opens = isAllSound ? this.closes : BarTable.of(opens);
   }
 

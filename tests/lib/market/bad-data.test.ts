@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { findBadBars } from "@/lib/market/bad-data";
 import { hasSharedData } from "../../support/shared-data";
-import { barsFrom, sharedBars, sharedRows } from "./support";
+import { barsFrom, replayOver, sharedBars, sharedRows } from "./support";
 
 const faults = (prices, splits = []) => {
   const bars = barsFrom("2025-03-03", prices);
@@ -51,4 +51,11 @@ test.skipIf(!hasSharedData)("on real data crashes pass, and misprints and unlist
     const heldDays = findBadBars(symbol, bars, []).map(({ day }) => day);
     expect(heldDays).toEqual(expect.arrayContaining(splits.map(({ day }) => day)));
   }
+});
+
+test("a crash's doubted open and an unfinished day's close do not cancel out", async () => {
+  const bars = barsFrom("2025-03-03", [100, [50, 52, 40, 42], 43]);
+  const at = replayOver({ X: { bars, unfinished: new Set(["2025-03-05"]) } });
+  expect(await at("2025-03-04T14:30:00Z").quote("X")).toMatchObject({ value: { price: 100_000_000n, stale: true } });
+  expect(await at("2025-03-05T14:30:00Z").quote("X")).toMatchObject({ value: { price: 43_000_000n, stale: false } });
 });
