@@ -10,6 +10,10 @@ export function connect(url: string, usualConnections = 2): void {
   const pool = new ElasticPool(usualConnections, {
     connectionString: url,
     connectionTimeoutMillis: 30_000,
+    // Prisma takes every time that it sends or reads for UTC, whatever the server's own zone.
+    options: "-c timezone=UTC",
+    // A prepared statement does not survive a new column, and its plan may not suit a table that has grown.
+    maxLifetimeSeconds: 600,
     // A frozen process must not keep its row locks.
     idle_in_transaction_session_timeout: 30_000,
   });

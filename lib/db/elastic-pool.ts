@@ -46,6 +46,7 @@ export class ElasticPool extends pg.Pool {
   private shrinkLater(): void {
     clearTimeout(this.shrinking);
     this.shrinking = setTimeout(() => {
+      if (this.waitingCount > 0) return this.shrinkLater();
       this.options.max = Math.max(this.usual, Math.floor(this.options.max / 2));
       if (this.options.max > this.usual) this.shrinkLater();
     }, SHRINK_AFTER_MS).unref();
