@@ -9,7 +9,6 @@ export default defineConfig({
     setupFiles: ["tests/support/clean-env.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // One more than two cores, since tests also wait for timers and the disk.
-    maxWorkers: 3,
+    maxWorkers: 2,
   },
 });

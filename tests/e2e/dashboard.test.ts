@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import AxeBuilder from "@axe-core/playwright";
 import type { Route } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { withSession } from "@/lib/db/session";
 import { useBrowser } from "@/tests/support/browser";
 import { type Product, startProduct } from "@/tests/support/product";
@@ -52,35 +52,6 @@ test("the demo fills by itself, and all four values and logs show without scroll
   expect(errors).toEqual([]);
 });
 
-test("a transaction, and a marker on the chart, open the span that made the trade", async () => {
-  const { page, errors } = await open(product.url);
-  const selected = () => page.getByRole("treeitem", { selected: true }).textContent();
-  await page.getByRole("list", { name: "Ray's transactions" }).getByRole("link").first().click();
-  await expect.poll(selected, WAIT).toMatch(/(buy|sell)_shares(Bought|Sold)/);
-  await page.getByRole("region", { name: "Span" }).getByText("rationale").waitFor();
-
-  const traded = await selected();
-  await page.getByRole("treeitem", { selected: true }).press("ArrowUp");
-  await expect.poll(selected, WAIT).not.toBe(traded);
-  const above = await selected();
-  await page.reload();
-  expect(await selected()).toBe(above);
-
-  await page.getByRole("treeitem").first().click();
-  await expect.poll(selected, WAIT).toMatch(/cycle/);
-  await page.getByRole("region", { name: "Orders" }).getByRole("link").first().click();
-  await expect.poll(selected, WAIT).toMatch(/(buy|sell)_shares/);
-
-  await page.goto(product.url);
-  await page.getByRole("list", { name: "Ranking" }).getByRole("button", { name: /Ray/ }).click();
-  await page
-    .getByRole("link", { name: /open its trace/ })
-    .first()
-    .press("Enter");
-  await expect.poll(selected, WAIT).toMatch(/(buy|sell)_shares/);
-  expect(errors).toEqual([]);
-});
-
 test("a log holds still under the pointer, and filters by kind", async () => {
   const { page } = await open(product.url);
   const log = logOf(page, "Ray");
@@ -102,21 +73,6 @@ test("a log holds still under the pointer, and filters by kind", async () => {
   await page.getByRole("button", { name: "trace", exact: true }).click();
   await expect.poll(async () => (await lineIds(log)).at(-1), WAIT).toBeGreaterThan(held.at(-1));
   expect(new Set(await log.locator("[data-line] a > :first-child").allTextContents())).toEqual(new Set(["trace"]));
-});
-
-test("a bar shows while the next page is on its way, and goes when it is there", async () => {
-  const { page } = await open(product.url);
-  const bar = page.getByRole("progressbar", { name: "Loading the page" });
-  await page.locator(".recharts-line-curve").first().waitFor({ state: "attached" });
-  // The second time it is sent on to the very page that it came from.
-  for (const _ of ["away", "back to the same address"]) {
-    const held = new Promise<Route>((resolve) => page.route("**/desks?*", resolve, { times: 1 }));
-    await page.getByRole("link", { name: "Desks" }).click();
-    await bar.waitFor();
-    await (await held).continue();
-    await page.waitForURL("**/desks/research");
-    await bar.waitFor({ state: "detached" });
-  }
 });
 
 test("after the connection is cut, the screen says so, and then has every line once", async () => {
@@ -180,45 +136,92 @@ test("Stop asks a visitor to sign in and then stops the floor, and Start sets it
   await expect.poll(async () => (await report()).rounds, WAIT).toBeGreaterThan(stopped.rounds);
 });
 
-test("under another host's name nothing can be read until the sign-in link is opened", async () => {
-  const headers = { "x-forwarded-host": "floor.example" };
-  for (const path of ["/api/floors/demo", "/api/floors/demo/events", "/api/health"]) {
-    expect((await fetch(product.url + path, { headers })).status).toBe(401);
-  }
-  const payload = async (extra) =>
-    (await fetch(`${product.url}/floors/demo`, { headers: { ...extra, rsc: "1" } })).text();
-  expect(await payload({})).toContain("Warren");
-  expect(await payload(headers)).not.toContain("Warren");
-  const { page } = await open(`${product.url}/floors/demo`, { extraHTTPHeaders: headers });
-  await page.getByRole("heading", { name: "Sign in" }).waitFor();
-  expect(await violations(page)).toEqual([]);
-  await page.goto(product.signInUrl);
-  await logOf(page, "Ray").waitFor();
-  expect(page.url()).not.toContain(product.token);
-});
+describe("with the demo stopped", () => {
+  beforeAll(async () => void (await product.api("/api/floors/demo/stop", { method: "POST" })));
 
-test.each([
-  { colorScheme: "dark", viewport: { width: 1440, height: 900 } },
-  { colorScheme: "light", viewport: { width: 390, height: 844 } },
-])("in $colorScheme at $viewport.width px no screen breaks an axe rule or overflows", async (options) => {
-  await product.api("/api/floors/demo/stop", { method: "POST" });
-  const { page, errors } = await open(product.url, options);
-  async function check() {
+  test("a transaction, and a marker on the chart, open the span that made the trade", async () => {
+    const { page, errors } = await open(product.url);
+    const selected = () => page.getByRole("treeitem", { selected: true }).textContent();
+    await page.getByRole("list", { name: "Ray's transactions" }).getByRole("link").first().click();
+    await expect.poll(selected, WAIT).toMatch(/(buy|sell)_shares(Bought|Sold)/);
+    await page.getByRole("region", { name: "Span" }).getByText("rationale").waitFor();
+
+    const traded = await selected();
+    await page.getByRole("treeitem", { selected: true }).press("ArrowUp");
+    await expect.poll(selected, WAIT).not.toBe(traded);
+    const above = await selected();
+    await page.reload();
+    expect(await selected()).toBe(above);
+
+    await page.getByRole("treeitem").first().click();
+    await expect.poll(selected, WAIT).toMatch(/cycle/);
+    await page.getByRole("region", { name: "Orders" }).getByRole("link").first().click();
+    await expect.poll(selected, WAIT).toMatch(/(buy|sell)_shares/);
+
+    await page.goto(product.url);
+    await page.getByRole("list", { name: "Ranking" }).getByRole("button", { name: /Ray/ }).click();
+    await page
+      .getByRole("link", { name: /open its trace/ })
+      .first()
+      .press("Enter");
+    await expect.poll(selected, WAIT).toMatch(/(buy|sell)_shares/);
+    expect(errors).toEqual([]);
+  });
+
+  test("a bar shows while the next page is on its way, and goes when it is there", async () => {
+    const { page } = await open(product.url);
+    const bar = page.getByRole("progressbar", { name: "Loading the page" });
+    await page.locator(".recharts-line-curve").first().waitFor({ state: "attached" });
+    // The second time it is sent on to the very page that it came from.
+    for (const _ of ["away", "back to the same address"]) {
+      const held = new Promise<Route>((resolve) => page.route("**/desks?*", resolve, { times: 1 }));
+      await page.getByRole("link", { name: "Desks" }).click();
+      await bar.waitFor();
+      await (await held).continue();
+      await page.waitForURL("**/desks/research");
+      await bar.waitFor({ state: "detached" });
+    }
+  });
+
+  test("under another host's name nothing can be read until the sign-in link is opened", async () => {
+    const headers = { "x-forwarded-host": "floor.example" };
+    for (const path of ["/api/floors/demo", "/api/floors/demo/events", "/api/health"]) {
+      expect((await fetch(product.url + path, { headers })).status).toBe(401);
+    }
+    const payload = async (extra) =>
+      (await fetch(`${product.url}/floors/demo`, { headers: { ...extra, rsc: "1" } })).text();
+    expect(await payload({})).toContain("Warren");
+    expect(await payload(headers)).not.toContain("Warren");
+    const { page } = await open(`${product.url}/floors/demo`, { extraHTTPHeaders: headers });
+    await page.getByRole("heading", { name: "Sign in" }).waitFor();
     expect(await violations(page)).toEqual([]);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(options.viewport.width);
-    const navigation = page.getByRole("navigation", { name: "Main" });
-    expect(await navigation.evaluate((bar) => bar.scrollWidth - bar.clientWidth)).toBe(0);
-  }
-  await page.locator(".recharts-line-curve").first().waitFor({ state: "attached" });
-  await check();
-  await page.getByRole("heading", { name: "Ray", exact: true }).getByRole("link").click();
-  await page.getByRole("button", { name: "Books agree" }).waitFor();
-  await check();
-  await page
-    .getByRole("link", { name: /^Round \d+$/ })
-    .last()
-    .click();
-  await page.getByRole("tree").waitFor();
-  await check();
-  expect(errors).toEqual([]);
+    await page.goto(product.signInUrl);
+    await logOf(page, "Ray").waitFor();
+    expect(page.url()).not.toContain(product.token);
+  });
+
+  test.each([
+    { colorScheme: "dark", viewport: { width: 1440, height: 900 } },
+    { colorScheme: "light", viewport: { width: 390, height: 844 } },
+  ])("in $colorScheme at $viewport.width px no screen breaks an axe rule or overflows", async (options) => {
+    const { page, errors } = await open(product.url, options);
+    async function check() {
+      expect(await violations(page)).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(options.viewport.width);
+      const navigation = page.getByRole("navigation", { name: "Main" });
+      expect(await navigation.evaluate((bar) => bar.scrollWidth - bar.clientWidth)).toBe(0);
+    }
+    await page.locator(".recharts-line-curve").first().waitFor({ state: "attached" });
+    await check();
+    await page.getByRole("heading", { name: "Ray", exact: true }).getByRole("link").click();
+    await page.getByRole("button", { name: "Books agree" }).waitFor();
+    await check();
+    await page
+      .getByRole("link", { name: /^Round \d+$/ })
+      .last()
+      .click();
+    await page.getByRole("tree").waitFor();
+    await check();
+    expect(errors).toEqual([]);
+  });
 });

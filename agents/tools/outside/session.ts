@@ -124,7 +124,9 @@ export class Session {
 
   private ended(): string {
     const said = plainLine(redact(this.stderr).slice(-MAX_FAULT_CHARS), MAX_FAULT_CHARS);
-    return said ? `It ended; its last words were "${said}".` : "It ended without a word.";
+    return said
+      ? `It ended; its last words were "${said}".`
+      : "It ended without a word; run its command by hand to see why.";
   }
 
   private explain(error: unknown): string {
