@@ -1,7 +1,9 @@
+import { performance } from "node:perf_hooks";
 import pg from "pg";
 
 const MOST = 10;
 const PATIENCE_MS = 50;
+const LONGEST_PATIENCE_MS = 1000;
 const SHRINK_AFTER_MS = 2000;
 
 type Callback = Parameters<pg.Pool["connect"]>[0];
@@ -26,12 +28,24 @@ export class ElasticPool extends pg.Pool {
   override connect(callback: Callback): void;
   override connect(callback?: Callback): Promise<pg.PoolClient> | undefined {
     const free = this.idleCount + Math.max(0, this.options.max - this.totalCount);
-    const impatience = this.waitingCount >= free ? setTimeout(() => this.grow(), PATIENCE_MS) : undefined;
-    if (!callback) return super.connect().finally(() => clearTimeout(impatience));
+    const impatience = this.waitingCount >= free ? this.growIfKeptWaiting() : undefined;
+    if (!callback) return super.connect().finally(() => clearInterval(impatience));
     super.connect((...given) => {
-      clearTimeout(impatience);
+      clearInterval(impatience);
       callback(...given);
     });
+  }
+
+  /** Time in which this process was busy counts for little, since another connection would not have saved it. */
+  private growIfKeptWaiting(): NodeJS.Timeout {
+    const before = performance.eventLoopUtilization();
+    const watch = setInterval(() => {
+      const { idle, active } = performance.eventLoopUtilization(before);
+      if (idle < PATIENCE_MS / 2 && active < LONGEST_PATIENCE_MS) return;
+      clearInterval(watch);
+      this.grow();
+    }, PATIENCE_MS);
+    return watch;
   }
 
   private grow(): void {

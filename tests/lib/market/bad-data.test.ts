@@ -56,6 +56,6 @@ test.skipIf(!hasSharedData)("on real data crashes pass, and misprints and unlist
 test("a crash's doubted open and an unfinished day's close do not cancel out", async () => {
   const bars = barsFrom("2025-03-03", [100, [50, 52, 40, 42], 43]);
   const at = replayOver({ X: { bars, unfinished: new Set(["2025-03-05"]) } });
-  expect(await at("2025-03-04T14:30:00Z").quote("X")).toMatchObject({ value: { price: 100_000_000n, stale: true } });
-  expect(await at("2025-03-05T14:30:00Z").quote("X")).toMatchObject({ value: { price: 43_000_000n, stale: false } });
+  expect(await at("2025-03-04 09:30").quote("X")).toMatchObject({ value: { price: 100_000_000n, stale: true } });
+  expect(await at("2025-03-05 09:30").quote("X")).toMatchObject({ value: { price: 43_000_000n, stale: false } });
 });
