@@ -5,7 +5,7 @@ import { aFloor, FREE_MODEL, play, standardCycle, useWorker } from "../support/e
 import { useFakeModels } from "../support/fake-models";
 import { addThousandTrades } from "../support/history";
 import { report } from "./harness";
-import { afterOneSecond, bareBaseline, msPerRound, ROUNDS } from "./standard-round";
+import { answeringIn, bareBaseline, msPerRound, ROUNDS } from "./standard-round";
 
 useDatabase();
 useWorker();
@@ -46,7 +46,7 @@ test("bytes sent", async () => {
 
 test("a hundred traders", async () => {
   fake.recording = false;
-  fake.script = afterOneSecond;
+  fake.script = answeringIn(1);
   const value = await msPerRound(100, 2);
   const baseline = { name: "the model's own time", value: 7000 };
   report({ measure: "Round of 100 traders, 1 s a reply", value, unit: "ms", baseline, target: { times: 1.5 } });

@@ -32,9 +32,9 @@ export async function msPerRound(traders: number, rounds: number) {
   return median(lengths.slice(Math.floor(rounds / 2)));
 }
 
-export const afterOneSecond = async (asked) => {
+export const answeringIn = (seconds: number) => async (asked) => {
   const reply = await standardCycle(asked);
-  return { ...(typeof reply === "string" ? { text: reply } : reply), delayMs: 1000 };
+  return { ...(typeof reply === "string" ? { text: reply } : reply), delayMs: 1000 * seconds };
 };
 
 function bareRound(fake) {

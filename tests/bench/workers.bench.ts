@@ -8,7 +8,7 @@ import { useFakeModels } from "../support/fake-models";
 import { spawnCli, startWithoutDemo } from "../support/product";
 import { report } from "./harness";
 import { reportMemory } from "./memory";
-import { afterOneSecond, bareBaseline, msPerRound, playRounds, ROUNDS } from "./standard-round";
+import { answeringIn, bareBaseline, msPerRound, playRounds, ROUNDS } from "./standard-round";
 
 const fake = await useFakeModels(standardCycle);
 
@@ -26,10 +26,12 @@ test("the standard round under `start`", async () => {
 
 async function cyclesPerSecond(workers: number) {
   const database = await createDatabase();
-  const running = Array.from({ length: workers }, () => spawnCli(["worker"], { env: { DATABASE_URL: database.url } }));
+  // The provider's limit of calls at once holds across workers, and must not be what is measured.
+  const env = { DATABASE_URL: database.url, LOCAL_CONCURRENCY: "1000" };
+  const running = Array.from({ length: workers }, () => spawnCli(["worker"], { env }));
   await Promise.all(running.map(({ child }) => once(child.stdout, "data")));
   connect(database.url);
-  const cycles = (await Promise.all([1, 2, 3].map(() => playRounds(200, 1)))).flat();
+  const cycles = (await Promise.all([1, 2].map(() => playRounds(200, 1)))).flat();
   const first = Math.min(...cycles.map(({ startedAt }) => startedAt.getTime()));
   const last = Math.max(...cycles.map(({ endedAt }) => endedAt!.getTime()));
   expect(new Set(cycles.map(({ workerId }) => workerId)).size).toBe(workers);
@@ -40,11 +42,12 @@ async function cyclesPerSecond(workers: number) {
   return (1000 * cycles.length) / (last - first);
 }
 
-test("a second worker", async () => {
-  Object.assign(fake, { recording: false, script: afterOneSecond });
+// At one second a reply the processors are the limit, and at five the cycles that one worker runs at once.
+test.each([1, 5])("a second worker, %i s a reply", async (seconds) => {
+  Object.assign(fake, { recording: false, script: answeringIn(seconds) });
   const baseline = { name: "one worker", value: await cyclesPerSecond(1) };
   report({
-    measure: "Two workers, 600 traders, 1 s a reply",
+    measure: `Two workers, 400 traders, ${seconds} s a reply`,
     value: await cyclesPerSecond(2),
     unit: "cycles/s",
     baseline,
