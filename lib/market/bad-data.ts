@@ -20,6 +20,10 @@ export interface HeldBack {
   reason: string;
 }
 
+export function mayBeSplit({ fault }: HeldBack): boolean {
+  return fault === "unreported_split" || fault === "impossible_jump";
+}
+
 /** The open is judged apart, since a replay trades on it before the rest of the day is known. */
 export interface Verdict {
   isOpenBelieved: boolean;
@@ -78,9 +82,14 @@ export function overnightFault(last: Bar, day: Day, price: number, splits: Split
   return ratio >= 2 && Math.abs(size / ratio - 1) <= SPLIT_TOLERANCE ? "unreported_split" : undefined;
 }
 
-/** A split or a slip of units moves a calm day to another level; a crash is wild all day and stays down. */
+/**
+ * A split or a slip of units moves a calm day to another level; a crash is wild all day and stays down. No fourfold
+ * rise is excused: a stock in trouble is wild on the day of its reverse split too.
+ */
 function isTurmoil(last: Bar, bar: Bar, splits: Split[]): boolean {
   const close = bar.close * splitFactor(splits, last.day, bar.day);
+  const open = (bar.open * close) / bar.close;
+  if (open >= last.close * IMPOSSIBLE_MOVE) return false;
   return bar.high / bar.low >= TURMOIL_RANGE && move(close, last.close) >= ORDINARY_MOVE;
 }
 

@@ -85,6 +85,8 @@ export class Cells {
 
   refuseDate(cell = ""): never {
     if (!cell.trim()) this.refuse("the date is missing; add it or remove the row");
+    if (/^\s*\d\d?-\d\d?-\d\d\s*$/.test(cell))
+      this.refuse(`${quoted(cell)} could have its year at either end; write years with four digits`);
     const order = this.notation.dateOrder === "dmy" ? "day first" : "month first";
     const problem = dateOrderOf(cell) ? `is not ${order}, as this file's dates are taken to be` : "is not a date";
     this.refuse(`${quoted(cell)} ${problem}; write dates like 2025-03-31`);

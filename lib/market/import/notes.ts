@@ -1,4 +1,5 @@
 import { counted } from "@/lib/domain/spelling";
+import { mayBeSplit } from "../bad-data";
 import { ImportProblem } from "./problem";
 import type { HeldBackSummary } from "./review";
 import type { Staging } from "./staging";
@@ -31,7 +32,7 @@ export function notesOn(staging: Staging, heldBack: HeldBackSummary, dividends: 
   const inPrices = staging.dividendsInPrices.size;
   return [
     ...[...staging.remarks].map(([remark, { count, first }]) => `${REMARKS[remark](count)} (first: ${first}).`),
-    heldBack.first.some(({ fault }) => fault === "unreported_split") &&
+    heldBack.first.some(mayBeSplit) &&
       "If a held-back jump is a split, list it in splits.csv and import with --prices raw, or holders will bear it.",
     inPrices > 0 && `The prices of ${counted(inPrices, "symbol")} are adjusted for dividends, so none is paid on top.`,
     inPrices === 0 && dividends === 0 && "No dividends are listed, so a replay pays none.",

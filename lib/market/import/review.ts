@@ -21,12 +21,13 @@ function daysApart(earlier: Day, later: Day): number {
 }
 
 /** Prices as traded step by the split's ratio overnight; adjusted ones do not move. */
-function basisShownBy(split: Split, bars: Bar[]): PriceBasis | undefined {
+function basisShownBy(split: Split, bars: Bar[]): PriceBasis | "upside down" | undefined {
   const at = countWhile(bars, (bar) => bar.day < split.day);
   const [before, after] = [bars[at - 1], bars[at]];
   const ratio = Math.log(split.to / split.from);
   if (!before || !after || daysApart(before.day, after.day) > 7 || Math.abs(ratio) < VISIBLE_SPLIT) return undefined;
   const share = Math.log(before.close / after.open) / ratio;
+  if (Math.abs(share + 1) < 1 / 3) return "upside down";
   return Math.abs(share - 1) < 1 / 3 ? "raw" : Math.abs(share) < 1 / 3 ? "adjusted" : undefined;
 }
 
@@ -92,7 +93,12 @@ export class Review {
     }
     for (const split of splits) {
       const basis = basisShownBy(split, bars);
-      if (basis) this.evidence[basis] ??= `${symbol}'s ${split.to}-for-${split.from} split on ${split.day}`;
+      const named = `${symbol}'s ${split.to}-for-${split.from} split on ${split.day}`;
+      if (basis === "upside down") {
+        const problem = `Prices step the opposite way at ${named}, as in a ${split.from}-for-${split.to} split`;
+        throw new ImportProblem("invalid_file", `${problem}; split_from is the old shares and split_to the new.`);
+      }
+      if (basis) this.evidence[basis] ??= named;
     }
     const adjusted = findBadBars(symbol, bars, []);
     const found = { adjusted, raw: splits.length > 0 ? findBadBars(symbol, bars, splits) : adjusted };

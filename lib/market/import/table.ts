@@ -50,22 +50,42 @@ export function knownNames(row: Row): number {
   return new Set(row.flatMap((cell) => fieldNamed(cell) ?? [])).size;
 }
 
+interface Reading {
+  delimiter: string;
+  trim: boolean;
+  head: Row[];
+  /** A spreadsheet that expected another separator has saved each row as one quoted cell. */
+  isWrapped: boolean;
+}
+
+function unwrapped(row: Row, delimiter: string): Row {
+  const inner: Row[] = parseWhole(row.join(delimiter), { ...CSV, delimiter, skip_records_with_error: true });
+  return inner[0] ?? row;
+}
+
 /** The right separator shows the most known names, or failing that the most rows of a date and a figure. */
-function chooseDelimiter(text: string): { delimiter: string; head: Row[]; trim: boolean } {
+function chooseDelimiter(text: string): Reading {
   // Trimming inside the parser is slow, and needed only where spaces stand outside quotes.
   const trim = /[,;\t|] +"|" +[,;\t|]/.test(text.slice(0, 5000));
   const readings = DELIMITERS.map((delimiter) => {
     const rows: Row[] = parseWhole(text, { ...CSV, delimiter, trim, to: HEAD_ROWS, skip_records_with_error: true });
-    const head = rows.map((row) => row.map((cell) => cell.trim()));
+    const isWrapped = rows.every((row) => row.length === 1) && rows.some(([cell]) => cell?.includes(delimiter));
+    const head = rows.map((row) => (isWrapped ? unwrapped(row, delimiter) : row).map((cell) => cell.trim()));
     const names = Math.max(0, ...head.map(knownNames));
     const widths = head.filter(looksLikeData).map((row) => row.length);
-    return { delimiter, head, trim, score: (names > 1 ? names * 1e6 : 0) + widths.length * 1e3 + (widths[0] ?? 0) };
+    return {
+      delimiter,
+      head,
+      trim,
+      isWrapped,
+      score: (names > 1 ? names * 1e6 : 0) + widths.length * 1e3 + (widths[0] ?? 0),
+    };
   });
   return readings.reduce((best, reading) => (reading.score > best.score ? reading : best));
 }
 
 function csvTable({ path, name }: SourceFile, text: string): Table {
-  const { delimiter, head, trim } = chooseDelimiter(text);
+  const { delimiter, head, trim, isWrapped } = chooseDelimiter(text);
   if (head.some((row) => row.length > LIMITS.columns)) {
     throw new ImportProblem(
       "too_large",
@@ -83,7 +103,7 @@ function csvTable({ path, name }: SourceFile, text: string): Table {
         for await (const first of parser) {
           const rows: Row[] = [first];
           for (let row = parser.read(); row; row = parser.read()) rows.push(row);
-          yield rows;
+          yield isWrapped ? rows.map((row) => unwrapped(row, delimiter)) : rows;
         }
       } catch (error) {
         if (!(error instanceof CsvError)) throw error;

@@ -23,6 +23,7 @@ test.each([
   { story: "a stray close, which must not freeze the next day", prices: [100, [100, 300, 99, 300], 100], want: "..." },
   { story: "a fall of 40%", prices: [100, 60, 61], want: "..." },
   { story: "a wild day that opens at half the price", prices: [100, [50, 58, 41, 45], 44], want: "..." },
+  { story: "a wild day at twenty times the price", prices: [1, [20, 21, 16, 18], 18], want: ".ii" },
   { story: "a calm halving, believed on its fourth day", prices: [100, 50, 51, 50, 52, 53], want: ".uuu.." },
   { story: "a lasting collapse", prices: [100, 8, 8.1, 7.9, 8, 8], want: ".iii.." },
   { story: "junk that never settles", prices: [100, 1, 10_000, 1, 10_000, 1, 100], want: ".iiiii." },
@@ -46,8 +47,6 @@ test.skipIf(!hasSharedData)("on real data crashes pass, and misprints and unlist
     // Two highs are misprints: 20.98 on a day around 1.70, and 156.51 on a day around 77.
     const misprints = { AIG: ["2009-05-05"], IWM: ["2008-09-19"] }[symbol] ?? [];
     expect(findBadBars(symbol, bars, splits).map(({ day }) => day)).toEqual(misprints);
-    // AIG's first day after its reverse split was as wild as a crash, so only its open would be doubted.
-    if (symbol === "AIG") continue;
     const heldDays = findBadBars(symbol, bars, []).map(({ day }) => day);
     expect(heldDays).toEqual(expect.arrayContaining(splits.map(({ day }) => day)));
   }
