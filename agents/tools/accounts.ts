@@ -19,7 +19,8 @@ export interface AccountScope {
 const MAX_RATIONALE_CHARS = 1000;
 const HOLDINGS_LISTED = 60;
 
-export const orderArguments = z.object({
+/** Strict, since an order whose `stopLoss` was ignored would fill at once. */
+export const orderArguments = z.strictObject({
   symbol,
   quantity: figure.optional().describe("Shares; fractions allowed"),
   amountUsd: figure.optional().describe("Dollars, instead of quantity"),

@@ -11,6 +11,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { invariant } from "@/lib/domain/result";
+import { bareName } from "@/lib/domain/spelling";
 import { type Call, IDENTITY, type Tool, type ToolReply, type ToolServer } from "./tool";
 
 /** `isBadCall`: the arguments did not fit the tool, so it never ran. */
@@ -140,12 +141,16 @@ async function answer<Scope>(
   return badCall(`Nothing was done. ${complaints.join("; ")}`);
 }
 
-/** Many models write null for an argument that they mean to leave out. */
+/** Many models write null for an argument that they mean to leave out, or limit_price for limitPrice. */
 export function readArguments<Input extends z.ZodObject>(
   input: Input,
   args: object,
 ): z.ZodSafeParseResult<z.output<Input>> {
-  return input.safeParse(Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)));
+  const known = Object.keys(input.shape);
+  const spelt = (written: string): string =>
+    known.find((name) => name === written || (!(name in args) && bareName(name) === bareName(written))) ?? written;
+  const given = Object.entries(args).filter(([, value]) => value !== null);
+  return input.safeParse(Object.fromEntries(given.map(([written, value]) => [spelt(written), value])));
 }
 
 function badCall(text: string): McpReply {

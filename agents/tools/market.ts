@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { dayOf } from "@/lib/domain/calendar";
-import type { Candle, Quote } from "@/lib/domain/market-data";
+import type { Candle, MarketSnapshot, Quote } from "@/lib/domain/market-data";
 import { isTradable } from "@/lib/domain/orders";
 import type { Result } from "@/lib/domain/result";
 import { formatPrice } from "@/lib/domain/sentences";
@@ -73,8 +73,12 @@ function describeHistory(candles: Candle[]): string {
   return [`${step > 1 ? `end of ${step} days` : "date"},open,high,low,close,volume`, ...rows].join("\n");
 }
 
+function describeEmptyScreen(snapshot: MarketSnapshot, sector?: string): string {
+  const sectors = [...new Set(snapshot.symbols.flatMap((symbol) => snapshot.listing(symbol)?.sector ?? []))].sort();
+  return `No symbol passes; loosen the filters.${sector ? ` Known sectors: ${sectors.join(", ") || "none"}.` : ""}`;
+}
+
 function describeScreen(rows: ScreenRow[], fields: (keyof ScreenRow)[]): string {
-  if (rows.length === 0) return "No symbol passes; loosen the filters.";
   const columns = [...new Set(fields)].filter((field) => rows.some((row) => row[field] !== undefined));
   return [columns, ...rows.map((row) => columns.map((field) => brief(row[field] ?? "")))]
     .map((cells) => cells.join(","))
@@ -141,16 +145,12 @@ const screenStocks = defineTool({
   }),
   async run({ min, max, ...query }, { market, symbols }: MarketScope): Promise<ToolReply> {
     const filters = min === undefined && max === undefined ? [] : [{ field: query.sortBy, min, max }];
-    const rows = screen(await market.snapshot(symbols), { ...query, filters });
-    const text = describeScreen(rows, [
-      "symbol",
-      "sector",
-      "price",
-      query.sortBy,
-      "return3mPct",
-      "volatilityPct",
-      "pe",
-    ]);
+    const snapshot = await market.snapshot(symbols);
+    const rows = screen(snapshot, { ...query, filters });
+    const text =
+      rows.length > 0
+        ? describeScreen(rows, ["symbol", "sector", "price", query.sortBy, "return3mPct", "volatilityPct", "pe"])
+        : describeEmptyScreen(snapshot, query.sector);
     return logged({ text }, `Screened by ${query.sortBy}: ${rows.map((row) => row.symbol).join(", ") || "none"}`);
   },
 });

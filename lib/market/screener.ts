@@ -1,4 +1,5 @@
 import type { Listing, MarketSnapshot } from "@/lib/domain/market-data";
+import { bareName } from "@/lib/domain/spelling";
 
 const FROM_INDICATORS = ["rsi14", "volatilityPct", "return1mPct", "return3mPct", "return12mPct"] as const;
 const FROM_FUNDAMENTALS = [
@@ -33,11 +34,17 @@ function rowOf(snapshot: MarketSnapshot, symbol: string): ScreenRow {
   return row;
 }
 
+/** "Tech" and "Health care" find technology and health. */
+function isSector(own: string | undefined, asked: string): boolean {
+  const [one, other] = [bareName(own ?? ""), bareName(asked)];
+  return one !== "" && (one.startsWith(other) || other.includes(one));
+}
+
 export function screen(snapshot: MarketSnapshot, query: Screen): ScreenRow[] {
   const { kind, sector, filters = [], sortBy, ascending = false, limit } = query;
   const passes = (row: ScreenRow): boolean =>
     (!kind || row.kind === kind) &&
-    (!sector || row.sector === sector.trim().toLowerCase()) &&
+    (!sector || isSector(row.sector, sector)) &&
     filters.every(({ field, min = -Infinity, max = Infinity }) => {
       const value = row[field];
       return value !== undefined && value >= min && value <= max;

@@ -54,13 +54,20 @@ test("it trades its own account and no other, in a traced cycle, and its cost is
   const { floor, token, client, call, buy } = await aSeat();
   const other = await db().account.findFirstOrThrow({ where: { trader: { floorId: floor.id, name: "Passive" } } });
   expect(await call("get_briefing")).toContain("You are Guest");
-  expect(await buy(1000, { name: "Passive", accountId: other.id, rationale: token })).toMatch(/^Bought/);
+  expect(await buy(1000, { rationale: token })).toMatch(/^Bought/);
+  expect(await buy(1000, { name: "Passive", accountId: other.id })).toMatch(/^Nothing was done/);
   await expect(call("list_floors")).rejects.toThrow("no tool named list_floors");
   expect(JSON.stringify(await client.readResource({ uri: "accounts://report" }))).toContain("AAPL");
 
   const [cycle] = await cyclesOf(floor);
   const spans = await spansOf(cycle);
-  expect(spans.map(({ name }) => name)).toEqual(["Outside agent's cycle", "get_briefing", "buy_shares", "list_floors"]);
+  expect(spans.map(({ name }) => name)).toEqual([
+    "Outside agent's cycle",
+    "get_briefing",
+    "buy_shares",
+    "buy_shares",
+    "list_floors",
+  ]);
   expect(spans[2].input).not.toContain(token);
   const fills = await db().ledgerEntry.findMany({ where: { kind: "buy" } });
   expect(fills).toMatchObject([{ accountId: cycle.accountId, spanId: spans[2].id, note: "[redacted]" }]);
