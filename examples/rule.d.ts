@@ -34,6 +34,8 @@ export interface View {
 export interface Portfolio {
   cash: number;
   value: number;
+  /** All that it has been paid so far. */
+  dividends: number;
   holdings: Record<string, { quantity: number; weight: number }>;
   /** Orders that are still waiting for a price. */
   openOrders: number;

@@ -32,7 +32,7 @@ export function mayBuy({ limits, symbols }: Mandate, symbol: string): boolean {
   return (symbols?.includes(symbol) ?? true) && !limits.bannedSymbols?.includes(symbol);
 }
 
-function percentOf(value: Usd, percent: number): bigint {
+export function percentOf(value: Usd, percent: number): bigint {
   return scale(value, BigInt(Math.round(percent * 10_000)), MILLION, "nearest");
 }
 

@@ -31,6 +31,7 @@ export class PaperAccount implements Standing {
   readonly book: Book = { cash: NO_USD, positions: new Map() };
   readonly costs: Standing["costs"];
   openOrders: Order[] = [];
+  dividends = 0n;
   private drawdown = { peakGrowth: 1, maxDrawdown: 0 };
   private base: GrowthBase;
   private roundAt = 0;
@@ -72,7 +73,11 @@ export class PaperAccount implements Standing {
       const { book, costs, openOrders } = this;
       const settled = settle({ book, costs, openOrders, tapes: eventful, recentEntries: [], now: at });
       this.openOrders = settled.openOrders;
-      for (const event of settled.events) if ("entry" in event) this.onEntry?.(event.entry);
+      for (const event of settled.events) {
+        if (!("entry" in event)) continue;
+        if (event.entry.kind === "dividend") this.dividends += event.entry.cash;
+        this.onEntry?.(event.entry);
+      }
     }
     this.mark(quotes);
   }
@@ -107,7 +112,8 @@ export class PaperAccount implements Standing {
 
   /** Trades towards `weights` as a rule trader does. The frame must quote what is held and what is wanted. */
   rebalance(weights: Weights, frame: Pick<Frame, "at" | "quotes">): void {
-    for (const order of ordersForWeights(this, weights, frame.quotes, frame.at)) this.place(order, frame);
+    for (const order of ordersForWeights(this, this.terms.limits, weights, frame.quotes, frame.at))
+      this.place(order, frame);
   }
 
   /** The most dollars of `symbol` that the limits on size allow. */

@@ -1,5 +1,7 @@
 import { priceAtMarket, proceedsOf } from "./fills";
+import type { Limits } from "./floor-spec";
 import { bookValue, positionIn, worth } from "./ledger";
+import { percentOf } from "./limits";
 import type { Quote } from "./market-data";
 import { least, MILLION, type Shares, scale, toNumber } from "./money";
 import type { OrderInput } from "./order-request";
@@ -9,13 +11,15 @@ import type { Weights } from "./rule-view";
 /** A holding within this fraction of its target is left alone: correcting it would cost more than it gains. */
 const DRIFT = 0.05;
 const SMALLEST_BUY = 10_000n;
+const ROUNDING = 1e-6;
 
 /**
  * The market orders that take an account to `weights`: sales first, then buys, shrunk alike to the cash that there
- * will be. The book must be marked to `quotes`. Symbols with no quote, or with an open order, are left alone.
+ * will be and cut to the limits on a position and on cash. The book must be marked to `quotes`. Symbols with no quote, or with an open order, are left alone.
  */
 export function ordersForWeights(
   standing: Standing,
+  { maxPositionPct, minCashPct }: Limits,
   weights: Weights,
   quotes: Map<string, Quote>,
   now: Date,
@@ -25,7 +29,10 @@ export function ordersForWeights(
   const waiting = new Set(openOrders.map((order) => order.symbol));
   const sales: OrderInput[] = [];
   const buys: { symbol: string; amount: bigint; rationale: string }[] = [];
-  let cash: bigint = freeCash(standing);
+  let cash: bigint = freeCash(standing) - percentOf(bookValue(book), minCashPct);
+  // Costs shrink the account as the orders fill, and with it the largest position allowed.
+  const costRate = (costs.spreadBps + costs.commissionBps) / 10_000;
+  const largest = maxPositionPct < 100 ? (maxPositionPct / 100) * (1 - 2 * costRate) - ROUNDING : 1;
 
   for (const symbol of [...new Set([...book.positions.keys(), ...Object.keys(weights)])].sort()) {
     const quote = quotes.get(symbol);
@@ -38,7 +45,8 @@ export function ordersForWeights(
 
     const rationale = `The rule's target weight is ${(100 * weight).toFixed(1)}%.`;
     if (gap > 0n) {
-      buys.push({ symbol, amount: gap, rationale });
+      const amount = BigInt(Math.floor(value * Math.min(weight, largest))) - worth(position);
+      if (weight <= largest || Number(amount) > DRIFT * value * largest) buys.push({ symbol, amount, rationale });
       continue;
     }
     const quantity =
@@ -50,7 +58,7 @@ export function ordersForWeights(
 
   const wanted = buys.reduce((sum, buy) => sum + buy.amount, 0n);
   const affordable = buys.flatMap(({ symbol, amount, rationale }): OrderInput[] => {
-    const share = wanted > cash ? scale(amount, cash, wanted, "down") : amount;
+    const share = wanted > cash ? scale(amount, cash > 0n ? cash : 0n, wanted, "down") : amount;
     return share < SMALLEST_BUY ? [] : [{ side: "buy", symbol, amountUsd: toNumber(share), rationale }];
   });
   return [...sales, ...affordable];

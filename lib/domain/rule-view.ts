@@ -9,6 +9,8 @@ export type Weights = Record<string, number>;
 export interface Portfolio {
   cash: number;
   value: number;
+  /** All that it has been paid so far. */
+  dividends: number;
   holdings: Record<string, { quantity: number; weight: number }>;
   /** Orders that are still waiting for a price. */
   openOrders: number;
@@ -23,7 +25,12 @@ export interface RuleView extends MarketSnapshot {
 /** `null` leaves things as they are. */
 export type Decide = (view: RuleView) => Weights | null;
 
-export function ruleView(snapshot: MarketSnapshot, { book, openOrders }: Standing, round: number): RuleView {
+export function ruleView(
+  snapshot: MarketSnapshot,
+  { book, openOrders }: Standing,
+  dividends: bigint,
+  round: number,
+): RuleView {
   const value = toNumber(bookValue(book));
   const holdings: Portfolio["holdings"] = {};
   for (const symbol of [...book.positions.keys()].sort()) {
@@ -40,6 +47,12 @@ export function ruleView(snapshot: MarketSnapshot, { book, openOrders }: Standin
     indicators: (symbol) => snapshot.indicators(symbol),
     fundamentals: (symbol) => snapshot.fundamentals(symbol),
     round,
-    portfolio: { cash: toNumber(book.cash), value, holdings, openOrders: openOrders.length },
+    portfolio: {
+      cash: toNumber(book.cash),
+      value,
+      dividends: toNumber(dividends),
+      holdings,
+      openOrders: openOrders.length,
+    },
   };
 }

@@ -43,10 +43,14 @@ function isAboveAverage(view: RuleView, symbol: string): boolean {
   return (view.price(symbol) ?? 0) > (view.indicators(symbol).sma50 ?? Number.POSITIVE_INFINITY);
 }
 
-function equalWeight(view: RuleView): Weights | null {
-  const { holdings, openOrders } = view.portfolio;
-  const hasBought = Object.keys(holdings).length > 0 || openOrders > 0;
-  return hasBought ? null : each(view.symbols, 1 / view.symbols.length);
+/** A limit on orders or a gap in the prices can leave symbols unbought, and their money waits for them. */
+function equalWeight({ symbols, portfolio }: RuleView): Weights | null {
+  const { holdings, openOrders, cash, dividends, value } = portfolio;
+  const missing = symbols.filter((symbol) => !(symbol in holdings));
+  const [share, unspent] = [1 / symbols.length, (cash - dividends) / value];
+  if (openOrders > 0 || missing.length === 0 || !(unspent >= share / 2)) return null;
+  const held = Object.entries(holdings).map(([symbol, { weight }]) => [symbol, weight]);
+  return { ...Object.fromEntries(held), ...each(missing, Math.min(share, unspent / missing.length)) };
 }
 
 function value(view: RuleView): Weights | null {
@@ -96,7 +100,7 @@ function growthMomentum(view: RuleView): Weights | null {
 
 export const RULES: Record<RuleId, Rule> = {
   "equal-weight": {
-    description: "Buys equal amounts of every symbol in its first round, then holds.",
+    description: "Buys equal amounts of every symbol in its first round, or as soon as it can, then holds.",
     decide: equalWeight,
   },
   value: {

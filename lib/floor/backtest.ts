@@ -74,7 +74,7 @@ export async function backtest(
     }
     const snapshot = await tradableSnapshot(settings, market);
     if (!snapshot.ok) return snapshot;
-    const weights = decide(ruleView(snapshot.value, account, round++));
+    const weights = decide(ruleView(snapshot.value, account, account.dividends, round++));
     if (!weights.ok) return weights;
     if (!weights.value) continue;
     const wanted = Object.keys(weights.value).filter((symbol) => !frame.quotes.has(symbol));

@@ -54,7 +54,7 @@ export async function planRuleOrders(seat: Seat): Promise<RulePlan> {
   if (!snapshot.ok) return { weights: null, orders: [], summary: snapshot.refusal.message, failed: true };
   const { weights: decided, printed } = await decide(
     trader.spec,
-    ruleView(snapshot.value, books, tally._sum.completed ?? 0),
+    ruleView(snapshot.value, books, books.account.dividends, tally._sum.completed ?? 0),
   );
   if (!decided.ok) return { weights: null, orders: [], summary: decided.refusal.message, failed: true, printed };
   const weights = decided.value;
@@ -62,6 +62,6 @@ export async function planRuleOrders(seat: Seat): Promise<RulePlan> {
 
   const quotes = await quotesOf(market, new Set([...books.book.positions.keys(), ...Object.keys(weights)]));
   for (const [symbol, quote] of quotes) markTo(books.book, symbol, quote.price);
-  const orders = ordersForWeights(books, weights, quotes, market.now);
+  const orders = ordersForWeights(books, floor.settings.limits, weights, quotes, market.now);
   return { weights, orders, summary: summarise(weights, orders), printed };
 }

@@ -39,7 +39,7 @@ export function makeUp(given: unknown): MadeUp {
   if (!parsed.ok) throw new Error(`makeView: ${parsed.refusal.message}`);
   const { closes, holdings, ...rest } = parsed.value;
   const symbols = Object.keys({ ...closes, ...rest.prices, ...rest.indicators, ...rest.fundamentals, ...holdings });
-  const portfolio: MadeUp["portfolio"] = { cash: VALUE, value: VALUE, holdings: {}, openOrders: 0 };
+  const portfolio: MadeUp["portfolio"] = { cash: VALUE, value: VALUE, dividends: 0, holdings: {}, openOrders: 0 };
   const view: MadeUp = { ...rest, symbols, portfolio, candles: {} };
   const daysBack = [view.date];
   for (const symbol of symbols) {
