@@ -120,3 +120,9 @@ export function time(instant: Instant): string {
 export function dateTime(instant: Instant): string {
   return `${date(instant)}, ${time(instant)} ET`;
 }
+
+/** Nothing for an outside agent. A cost that is partly assumed is a ceiling. */
+export function modelCost(trader: { modelCostUsd: string | null; assumedCostUsd: string }): string | undefined {
+  if (trader.modelCostUsd === null) return undefined;
+  return `${Number(trader.assumedCostUsd) > 0 ? "≤" : ""}${cost(trader.modelCostUsd)}`;
+}

@@ -3,7 +3,7 @@
 import Link from "next/link";
 import { memo, type ReactNode } from "react";
 import { Sparkline } from "@/components/chart/sparkline";
-import { cost, count, money } from "@/components/format";
+import { count, modelCost, money } from "@/components/format";
 import type { Kind } from "@/components/live/kinds";
 import { LiveLog } from "@/components/live/live-log";
 import { traderPath } from "@/components/paths";
@@ -38,7 +38,8 @@ interface TraderColumnProps {
   pastDay?: string;
 }
 
-function Reliability({ trader: { cycles, cyclesWithoutTools, modelCostUsd } }: { trader: TraderView }): ReactNode {
+function Reliability({ trader }: { trader: TraderView }): ReactNode {
+  const { cycles, cyclesWithoutTools } = trader;
   const ended = cycles.completed + cycles.failed;
   // Such cycles do complete, but a model that mostly only talks is not doing well.
   const onlyTalks = cyclesWithoutTools > ended / 2;
@@ -52,7 +53,7 @@ function Reliability({ trader: { cycles, cyclesWithoutTools, modelCostUsd } }: {
           {count(onlyTalks ? cyclesWithoutTools : cycles.completed)}/{count(ended)} {onlyTalks ? "no tool" : "ok"} ·{" "}
         </span>
       )}
-      {modelCostUsd === null ? "cost unknown" : cost(modelCostUsd)}
+      {modelCost(trader) ?? "cost unknown"}
     </span>
   );
 }

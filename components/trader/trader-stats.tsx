@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { cost, money, signedPercent } from "@/components/format";
+import { cost, modelCost, money, signedPercent } from "@/components/format";
 import { Card } from "@/components/ui/card";
 import { Signed, Stat, Stats } from "@/components/ui/figures";
 import { toDecimal } from "@/lib/domain/money";
@@ -46,7 +46,7 @@ export function TraderStats({ page }: { page: TraderPage }): ReactNode {
           {signedPercent(report.maxDrawdownPct)}
         </Stat>
         <Stat label="Model cost" note={spendNote(page)}>
-          {report.modelCostUsd === null ? "Unknown" : cost(report.modelCostUsd)}
+          {modelCost(report) ?? "Unknown"}
         </Stat>
       </Stats>
     </Card>

@@ -198,7 +198,7 @@ export const VIEWS: View[] = [
   {
     name: "daily_spend",
     about: "All model spend on each real day.",
-    from: `"Spend" WHERE scope = 'all' AND period <> 'total'`,
+    from: `"Spend" WHERE scope = 'all' AND period NOT IN ('total', 'assumed')`,
     columns: { day: "to_date(nullif(period, 'total'), 'YYYY-MM-DD')", cost_usd: millionths("spent") },
   },
   {

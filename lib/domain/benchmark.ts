@@ -13,6 +13,8 @@ export interface BenchmarkHolding {
 export interface Benchmark {
   name: "SPY" | "Equal weight";
   holdings: BenchmarkHolding[];
+  /** During a replay's round, whose accounts are priced at the open. Dividends are still reinvested at the close. */
+  growthAtOpen?: number;
 }
 
 export function startBenchmark(name: Benchmark["name"], quotes: Quote[]): Benchmark {

@@ -54,6 +54,8 @@ async function markOf(floor: FloorRecord, standing: Standing): Promise<string | 
   const rounds = roundsOf(floor.settings);
   if (failed + interrupted > 0) return `${failed + interrupted} of ${counted(rounds, "cycle")} failed`;
   if (completed < rounds) return `It missed ${counted(rounds - completed, "round")}`;
+  const { modelCostUsd, assumedCostUsd } = standing.report;
+  if (Number(assumedCostUsd) > Number(modelCostUsd) / 2) return "Its provider did not report most of its cost";
   return (await wasEdited(standing)) ? "It was changed while it ran" : null;
 }
 

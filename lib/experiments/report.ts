@@ -149,7 +149,7 @@ async function readRuns({ id, spec }: ExperimentRecord): Promise<{ runs: RunRepo
 
 function markedOf(all: RunReport[], included: boolean, unit: string): ExperimentReport["marked"] {
   const runs = all.filter(({ mark }) => mark).length;
-  const which = `${runs} ${runs === 1 ? "run is" : "runs are"} marked for failed or missed cycles`;
+  const which = `${runs} ${runs === 1 ? "run is" : "runs are"} marked, as for failed or missed cycles or an unreported cost`;
   const note = included
     ? `${which}, and counted here like any other.`
     : `${which}, and left out. A mean or a verdict skips any ${unit} that is then missing one of its traders.`;

@@ -11,6 +11,8 @@ export interface ScopeSpend {
   /** Since midnight in New York. */
   today: Usd;
   total: Usd;
+  /** The part of `total` for calls that were charged in full because no provider said what they used. */
+  assumed: Usd;
   usdPerDay?: Usd;
   usdTotal?: Usd;
 }
@@ -42,13 +44,17 @@ export async function spendOf(scopes: string[], now: Date = new Date()): Promise
   const scope = { in: scopes };
   const [budgets, spends] = await Promise.all([
     db().budget.findMany({ where: { scope } }),
-    db().spend.findMany({ where: { scope, period: { in: ["total", dayOf(now)] } } }),
+    db().spend.findMany({ where: { scope, period: { in: ["total", "assumed", dayOf(now)] } } }),
   ]);
-  const found = new Map<string, ScopeSpend>(scopes.map((name) => [name, { today: NO_USD, total: NO_USD }]));
+  const found = new Map<string, ScopeSpend>(
+    scopes.map((name) => [name, { today: NO_USD, total: NO_USD, assumed: NO_USD }]),
+  );
   const fill = (name: string, values: Partial<Record<keyof ScopeSpend, bigint>>): void => {
     Object.assign(found.get(name) ?? {}, values);
   };
-  for (const row of spends) fill(row.scope, row.period === "total" ? { total: row.spent } : { today: row.spent });
+  for (const { scope, period, spent } of spends) {
+    fill(scope, { [period === "total" || period === "assumed" ? period : "today"]: spent });
+  }
   for (const row of budgets) {
     fill(row.scope, { usdPerDay: row.usdPerDay ?? undefined, usdTotal: row.usdTotal ?? undefined });
   }

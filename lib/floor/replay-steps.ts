@@ -1,6 +1,7 @@
 // A replay's clock moves from a round's open to that day's close, and on to the next open or close.
 import { db, type Tx } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
+import { benchmarkGrowth } from "@/lib/domain/benchmark";
 import { addTradingDays, type Day, dayOf, sessionOn, tradingDays } from "@/lib/domain/calendar";
 import type { Market } from "@/lib/market/market";
 import { vendorStatus } from "@/lib/market/status";
@@ -91,8 +92,9 @@ export async function stepReplay(floor: FloorRecord): Promise<ReplayStep> {
   const prices = await readPrices(floor, market, accountIds);
   const owed = prices.delayed.length > 0 ? prices.delayed : await owedSymbols(floor, market);
   if (owed.length > 0) return waitForVendor(floor, owed);
-  const benchmark =
-    (isOpen && benchmarkOf(floor)) || (await advanceBenchmark(benchmarkOf(floor), market, floor.settings.symbols));
+  const before = benchmarkOf(floor);
+  const advanced = await advanceBenchmark(before, market, floor.settings.symbols);
+  const benchmark = isOpen && before && advanced ? { ...before, growthAtOpen: benchmarkGrowth(advanced) } : advanced;
   const isLast = !isOpen && addTradingDays(dayOf(at), 1) > (floor.settings.to as Day);
 
   return db().$transaction(async (tx) => {

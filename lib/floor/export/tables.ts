@@ -123,7 +123,16 @@ export const TABLES = {
     columns: [
       ...["trader", "model", "days", "returnPct", "modelCostUsd", "netReturnPct", "volatilityPct", "sharpe", "sortino"],
       ...["maxDrawdownPct", "alphaPct", "beta", "turnover", "sales", "winRatePct", "cyclesCompleted", "cyclesFailed"],
-      ...["reliabilityPct", "twins", "twinsBeatenPct", "luckChance", "luckVerdict", "luckThrough", "note"],
+      ...[
+        "reliabilityPct",
+        "twins",
+        "twinsBeatenPct",
+        "luckChance",
+        "luckVerdict",
+        "luckThrough",
+        "assumedCostUsd",
+        "note",
+      ],
     ],
     batches: metrics,
   },

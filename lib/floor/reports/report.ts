@@ -1,7 +1,6 @@
 import { db } from "@/lib/db/client";
 import type { FloorStatus } from "@/lib/db/generated/client";
 import { benchmarkGrowth } from "@/lib/domain/benchmark";
-
 import { ok, type Result } from "@/lib/domain/result";
 import { describeMarket } from "@/lib/market/gate";
 import { asFloor, type FloorRecord, findFloor } from "../floors";
@@ -18,8 +17,10 @@ export interface FloorSummary {
   from: string | null;
   to: string | null;
   rounds: number;
-  /** On the floor's clock. */
+  /** The last point of the curves, on the floor's clock. */
   valuedAt: string | null;
+  /** The moment of the figures. During a replay's round it is that day's open, and otherwise `valuedAt`. */
+  pricedAt: string | null;
   benchmark: { name: string; returnPct: number } | null;
 }
 
@@ -39,7 +40,10 @@ export function summarise(floor: FloorRecord): FloorSummary {
     to: floor.settings.to ?? null,
     rounds: floor.rounds,
     valuedAt: floor.valuedAt?.toISOString() ?? null,
-    benchmark: benchmark ? { name: benchmark.name, returnPct: toPct(benchmarkGrowth(benchmark) - 1) } : null,
+    pricedAt: (floor.clock ?? floor.valuedAt)?.toISOString() ?? null,
+    benchmark: benchmark
+      ? { name: benchmark.name, returnPct: toPct((benchmark.growthAtOpen ?? benchmarkGrowth(benchmark)) - 1) }
+      : null,
   };
 }
 

@@ -6,7 +6,7 @@ import { worth } from "@/lib/domain/ledger";
 import { toDecimal } from "@/lib/domain/money";
 import { PERSONAS } from "@/lib/domain/personas";
 import type { PositionRecord } from "../books";
-import { spendOf } from "../budget";
+import { type ScopeSpend, spendOf } from "../budget";
 import { asTrader, modelOf } from "../floors";
 
 export type AccountBooks = Account & { trader: Trader; positions: Position[]; tallies: Tally[] };
@@ -46,6 +46,8 @@ export interface TraderReport {
   maxDrawdownPct: number;
   /** Null for an outside agent, whose cost is unknown. */
   modelCostUsd: string | null;
+  /** The part of it that is a ceiling: calls for which the provider reported no tokens are charged in full. */
+  assumedCostUsd: string;
   fills: number;
   /** Largest first. */
   holdings: Holding[];
@@ -73,7 +75,7 @@ export function styleOf({ persona, rule, strategy, outside }: TraderSpec): strin
   return rule ? "Fixed rule" : "Own strategy";
 }
 
-function reportOn(account: AccountBooks, modelCost: bigint): TraderReport {
+function reportOn(account: AccountBooks, spend: ScopeSpend | undefined): TraderReport {
   const { trader, tallies } = account;
   const { spec } = asTrader(trader);
   const positions = account.positions
@@ -99,7 +101,8 @@ function reportOn(account: AccountBooks, modelCost: bigint): TraderReport {
     costsPaid: toDecimal(account.costsPaid),
     returnPct: toPct(growth - 1),
     maxDrawdownPct: toPct(drawdownAfter(account, growth).maxDrawdown),
-    modelCostUsd: spec.outside ? null : toDecimal(modelCost),
+    modelCostUsd: spec.outside ? null : toDecimal(spend?.total ?? 0n),
+    assumedCostUsd: toDecimal(spend?.assumed ?? 0n),
     fills: account.fills,
     holdings: positions.map((position) => ({
       symbol: position.symbol,
@@ -149,6 +152,6 @@ export async function readStandings(where: Prisma.AccountWhereInput): Promise<St
   const spend = await spendOf(accounts.map(({ id }) => `account:${id}`));
   return accounts.map((account) => ({
     account,
-    report: reportOn(account, spend.get(`account:${account.id}`)?.total ?? 0n),
+    report: reportOn(account, spend.get(`account:${account.id}`)),
   }));
 }

@@ -4,8 +4,8 @@ import { capitalOf, MIN_DAYS, metricsOf, turnoverOf, type ValuePoint } from "@/l
 import { toNumber } from "@/lib/domain/money";
 import { type TrainedModel, trainingNote } from "@/lib/domain/training-data";
 import { asTrader, type FloorRecord } from "../floors";
+import { summarise } from "../reports/report";
 import { currentAccounts, readStandings, type Standing, toPct } from "../reports/standings";
-import { benchmarkOf } from "../valuation";
 
 /** Null where the history cannot give a figure, and for all but the first three until there are `MIN_DAYS`. */
 export interface Performance {
@@ -30,6 +30,8 @@ export interface Score extends Performance {
   /** Both are null for an outside agent, whose cost is unknown. */
   modelCostUsd: string | null;
   netReturnPct: number | null;
+  /** As in the report. */
+  assumedCostUsd: string;
   /** Times a year. */
   turnover: number | null;
   sales: number;
@@ -84,7 +86,7 @@ function performanceOf(points: ValuePoint[], benchmark: ValuePoint[]): Performan
 }
 
 function scoreOf({ account, report }: Standing, points: ValuePoint[], benchmark: ValuePoint[], cash: number): Score {
-  const { name, model, returnPct, maxDrawdownPct, modelCostUsd, cycles } = report;
+  const { name, model, returnPct, maxDrawdownPct, modelCostUsd, assumedCostUsd, cycles } = report;
   const tooEarly = points.length < MIN_DAYS;
   return {
     traderId: account.traderId,
@@ -98,6 +100,7 @@ function scoreOf({ account, report }: Standing, points: ValuePoint[], benchmark:
     returnPct,
     maxDrawdownPct,
     modelCostUsd,
+    assumedCostUsd,
     netReturnPct:
       modelCostUsd === null ? null : toPct(returnPct / 100 - Number(modelCostUsd) / (capitalOf(points) ?? cash)),
     turnover: tooEarly ? null : ratio(turnoverOf(toNumber(account.traded), points)),
@@ -119,12 +122,12 @@ export async function scoresOf(floor: FloorRecord): Promise<Scores> {
   const standings = await readStandings(currentAccounts(floor.id));
   const series = await dailyValues([floor.id, ...standings.map(({ account }) => account.id)]);
   const market = series.get(floor.id) ?? [];
-  const name = benchmarkOf(floor)?.name;
+  const { benchmark } = summarise(floor);
   const traders = standings.map((one) => scoreOf(one, series.get(one.account.id) ?? [], market, floor.settings.cash));
   return {
     minDays: MIN_DAYS,
     note: trainingNote(floor.settings, standings.flatMap(modelsUsed)) ?? null,
-    benchmark: name ? { name, ...performanceOf(market, market) } : null,
+    benchmark: benchmark && { ...performanceOf(market, market), ...benchmark },
     traders: traders.sort((a, b) => (b.netReturnPct ?? b.returnPct) - (a.netReturnPct ?? a.returnPct)),
   };
 }

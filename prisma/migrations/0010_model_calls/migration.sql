@@ -63,6 +63,7 @@ DECLARE
   held "Reservation";
   settled "ModelCall";
   charged_before bigint := 0;
+  assumed_before bigint := 0;
 BEGIN
   PERFORM lock_spend();
   DELETE FROM "Reservation" WHERE id = call_id RETURNING * INTO held;
@@ -76,7 +77,7 @@ BEGIN
     RETURNING * INTO settled;
   ELSE
     -- A worker that was taken for dead has woken with the true figures, or is repeating itself.
-    SELECT cost INTO charged_before FROM "ModelCall" WHERE id = call_id;
+    SELECT cost, cost * assumed::int INTO charged_before, assumed_before FROM "ModelCall" WHERE id = call_id;
     IF NOT FOUND THEN RETURN 0; END IF;
     UPDATE "ModelCall" SET outcome = call_outcome, "inputTokens" = input_tokens, "cachedTokens" = cached_tokens,
       "outputTokens" = output_tokens, cost = coalesce(call_cost, cost), assumed = call_cost IS NULL, reply = call_reply
@@ -86,6 +87,11 @@ BEGIN
     INSERT INTO "Spend" (scope, period, spent)
     SELECT scope, period, settled.cost - charged_before
     FROM unnest(settled.scopes) scope, unnest(ARRAY['total', settled.day]) period
+    ON CONFLICT (scope, period) DO UPDATE SET spent = "Spend".spent + excluded.spent;
+  END IF;
+  IF settled.cost * settled.assumed::int <> assumed_before THEN
+    INSERT INTO "Spend" (scope, period, spent)
+    SELECT scope, 'assumed', settled.cost * settled.assumed::int - assumed_before FROM unnest(settled.scopes) scope
     ON CONFLICT (scope, period) DO UPDATE SET spent = "Spend".spent + excluded.spent;
   END IF;
   RETURN settled.cost;
