@@ -68,7 +68,6 @@ async function checkModels(floors: FloorRecord[]): Promise<Finding[]> {
   const used = [...new Set(specs.filter(callsModel).map(modelOf))].map(splitModel);
   const providers = new Set([...providersWithKeys(), ...used.map((model) => model.provider)]);
   const answers = [...providers].map(async (provider) => {
-    if (provider === "none") return found("models", "problem", "A trader has no model; set a provider's key.");
     const ids = used.filter((model) => model.provider === provider).map((model) => model.id);
     return fromResult("models", await testProvider(provider, ids));
   });

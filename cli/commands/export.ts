@@ -1,6 +1,6 @@
-import { createWriteStream } from "node:fs";
+import { createWriteStream, existsSync } from "node:fs";
 import { rename, rm, stat } from "node:fs/promises";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import { choiceField } from "@/lib/domain/fields";
@@ -30,6 +30,9 @@ const requestSchema = z.object({
 });
 
 function requestOf(what: string, { format, out, json }: ExportOptions): { what: What; format: Format } {
+  if (/\.(?:xlsx?|ods|numbers|parquet)$/i.test(out ?? "")) {
+    throw new CommandRefused("An export is CSV or JSON; give --out a name that ends in .csv, which spreadsheets open.");
+  }
   const implied = /\.jsonl?$/i.test(out ?? "") || (json && !out) ? "json" : "csv";
   const request = accept(parseWith(requestSchema, { what, format: format?.replace(/^jsonl$/i, "json") ?? implied }));
   if (request.what === "traces" && format && request.format === "csv") {
@@ -62,6 +65,7 @@ async function fileFor(what: What, format: Format, options: ExportOptions): Prom
 async function save({ name, text }: ExportFile, out: string): Promise<{ file: string; bytes: number }> {
   const existing = await stat(out).catch(() => undefined);
   const file = resolve(out, existing?.isDirectory() ? name : "");
+  if (!existsSync(dirname(file))) throw new CommandRefused(`There is no folder ${dirname(file)}; create it first.`);
   // A pipe or a device is written to, never replaced.
   const draft = existing && !existing.isFile() && !existing.isDirectory() ? file : `${file}.${process.pid}.part`;
   const stream = createWriteStream(draft);

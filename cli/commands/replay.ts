@@ -1,10 +1,10 @@
-import { db } from "@/lib/db/client";
 import { dayOf, tradingDays } from "@/lib/domain/calendar";
 import { formatUsd, usd } from "@/lib/domain/money";
 import { startFloor, stopFloor } from "@/lib/floor/control";
 import { estimateFloor } from "@/lib/floor/estimate";
 import { readFloorFile } from "@/lib/floor/floor-file";
 import { type FloorRecord, floorById } from "@/lib/floor/floors";
+import { caveatsOn } from "@/lib/floor/reports/caveats";
 import { type FloorReport, floorReport } from "@/lib/floor/reports/report";
 import type { TraderReport } from "@/lib/floor/reports/standings";
 import { withRuleFiles } from "@/lib/floor/rules/files";
@@ -24,10 +24,7 @@ export async function run(file: string, options: OutputOptions): Promise<void> {
     if (floor.status !== "finished") await playFloor(floor, tradingDays(from, to));
     const report = accept(await floorReport(floor.name));
     print(options, report, describe(report));
-    await tellOfFailures(floor.id);
-    for (const { name, model, cycles, cyclesWithoutTools: idle } of report.traders) {
-      if (idle > 0 && idle === cycles.completed) tell(`${name} called no tool in any cycle; check that ${model} can.`);
-    }
+    for (const caveat of await caveatsOn(await floorById(floor.id))) tell(caveat);
     if (report.status === "finished") return;
     throw new CommandRefused(`${report.holdReason ?? "The replay was stopped."} Run it again to go on from here.`);
   });
@@ -52,22 +49,17 @@ async function playFloor({ id, name }: FloorRecord, days: string[]): Promise<voi
   });
 }
 
-/** An outage must not be read as a trader's patience. */
-async function tellOfFailures(floorId: string): Promise<void> {
-  const where = { floorId, status: "failed" } as const;
-  const last = await db().cycle.findFirst({ where, orderBy: { round: "desc" }, include: { trader: true } });
-  if (last)
-    tell(`Failed cycles: ${await db().cycle.count({ where })}. The last was ${last.trader.name}'s: ${last.error}`);
-}
-
-function rowOf({ name, model, value, returnPct, maxDrawdownPct, fills, modelCostUsd, cycles }: TraderReport): string[] {
+function rowOf(trader: TraderReport): string[] {
+  const { name, model, value, returnPct, maxDrawdownPct, fills, modelCostUsd, assumedCostUsd, cycles } = trader;
   const all = cycles.completed + cycles.failed + cycles.interrupted;
   const figures = [formatUsd(usd(value)), signed(returnPct), signed(maxDrawdownPct), `${fills}`];
   return [
     name,
     model,
     ...figures,
-    modelCostUsd === null ? "unknown" : formatUsd(usd(modelCostUsd)),
+    modelCostUsd === null
+      ? "unknown"
+      : `${Number(assumedCostUsd) > 0 ? "at most " : ""}${formatUsd(usd(modelCostUsd))}`,
     `${cycles.completed}/${all}`,
   ];
 }

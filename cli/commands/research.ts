@@ -20,7 +20,10 @@ export async function run(question: string, options: ResearchOptions): Promise<v
     tell(`Model cost: $${costUsd}.`);
     const report = accept(await findReport(id));
     const { findings, run: _, ...asked } = report;
-    if (!findings) throw new CommandRefused(error ?? "The research was cancelled.");
+    if (!findings) {
+      if (options.json) print(options, { ...asked, status, costUsd, error }, "");
+      throw new CommandRefused(error ?? "The research was cancelled.");
+    }
     // A page's words must not reach the terminal as commands.
     const text = reportMarkdown(report, findings).replace(/[^\P{Cc}\n\t]/gu, "");
     print(options, { ...asked, status, costUsd, ...findings }, text);

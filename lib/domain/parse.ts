@@ -22,6 +22,19 @@ const KINDS: Record<string, string> = {
   record: "a group of keys and values",
 };
 
+/** What people write for a key that no spelling would lead them to. */
+const OTHER_NAMES: Record<string, string> = {
+  start: "from",
+  startdate: "from",
+  end: "to",
+  enddate: "to",
+  interval: "every",
+  schedule: "every",
+  capital: "cash",
+  tickers: "symbols",
+  agents: "traders",
+};
+
 export function describePath(path: Path): string {
   return path
     .map((step) => (typeof step === "number" ? `[${step + 1}]` : `.${String(step).slice(0, 60)}`))
@@ -43,9 +56,12 @@ function withoutUnit(key: string, value: unknown): unknown {
       : value;
 }
 
-function unknownKey(key: string, known: string[]): string {
+function unknownKey(key: string, value: unknown, known: string[]): string {
   if (/^\d+$/.test(key)) return `a comma inside { } cut a number off before ${key}; write it without the comma`;
-  const nearest = nearestName(key, known);
+  if (value === null && /\s/.test(key))
+    return `a comma inside { } cut the text off before ${quoted(key)}; put it in quotes`;
+  const meant = OTHER_NAMES[bareName(key)];
+  const nearest = meant && known.includes(meant) ? meant : nearestName(key, known);
   return `${quoted(key)} is not a known key; ${nearest ? `did you mean ${nearest}?` : "remove it"}`;
 }
 
@@ -57,7 +73,7 @@ function tidyGroup(def: z.core.$ZodObjectDef, input: object, path: Path, problem
     const field = key === undefined ? undefined : def.shape[key];
     if (key === undefined || !field) {
       const strict = def.catchall?._zod.def.type === "never";
-      if (strict) problems.push({ path: [...path, written], message: unknownKey(written, known) });
+      if (strict) problems.push({ path: [...path, written], message: unknownKey(written, value, known) });
       return [[written, value]];
     }
     if (seen.has(key)) problems.push({ path: [...path, key], message: "it is given twice; keep one" });

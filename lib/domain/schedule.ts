@@ -7,14 +7,15 @@ export type Every =
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 };
 const SPAN = /^(\d{1,5})\s*(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)$/i;
+const WORDS = new Map(Object.entries({ hourly: "1h", hour: "1h", daily: "1d", day: "1d" }));
 /** A cron expression that misses this many sessions running is taken never to fire in market hours. */
 const MAX_SESSIONS_SEARCHED = 400;
 
 export function parseEvery(text: string, replay: boolean): Result<Every, "invalid_input"> {
-  const [, digits, unitName] = SPAN.exec(text) ?? [];
+  const [, digits, unitName] = SPAN.exec(WORDS.get(text.toLowerCase()) ?? text) ?? [];
   const [count, unit = ""] = [Number(digits), unitName?.[0]?.toLowerCase()];
   if (count > 0 && unit === "d") return ok({ kind: "days", count });
-  if (replay) return refuse("invalid_input", "a replay runs once a trading day at most; write 1d, 5d or the like");
+  if (replay) return refuse("invalid_input", "a replay counts in trading days; write 1d, 5d for a week, or the like");
   if (count > 0 && UNIT_MS[unit]) return ok({ kind: "interval", ms: count * UNIT_MS[unit] });
   const unreadable = refuse("invalid_input", `"${text}" is not an interval (60m, 2h, 1d) or a cron expression`);
   if (text.split(/\s+/).length < 5) return unreadable;

@@ -147,7 +147,7 @@ export function habitsOf(
 }
 
 export function about(amount: Usd): string {
-  return amount === NO_USD ? "Nothing" : amount < 10_000n ? "Less than $0.01" : `About ${formatUsd(amount)}`;
+  return amount === NO_USD ? "$0" : amount < 10_000n ? "Less than $0.01" : `About ${formatUsd(amount)}`;
 }
 
 /** By floor id, for the traders that would run now. */

@@ -6,7 +6,7 @@ import { PERSONAS } from "@/lib/domain/personas";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { openMarket } from "@/lib/market/gate";
 import type { Market } from "@/lib/market/market";
-import { defaultModel } from "@/lib/system/providers";
+import { defaultModel, NO_PROVIDER } from "@/lib/system/providers";
 
 export type FloorRecord = Omit<Floor, "settings"> & { settings: FloorSettings };
 export type TraderRecord = Omit<Trader, "spec"> & { spec: TraderSpec };
@@ -91,5 +91,5 @@ export function callsModel({ rule, outside }: TraderSpec): boolean {
 export function modelOf({ rule, outside, model, persona }: TraderSpec): string {
   if (outside) return OUTSIDE_MODEL;
   if (rule) return `rule/${rule}`;
-  return model ?? defaultModel(persona ? PERSONAS[persona].provider : "openai") ?? "none/no-key-set";
+  return model ?? defaultModel(persona ? PERSONAS[persona].provider : "openai") ?? `${NO_PROVIDER}/no-key-set`;
 }

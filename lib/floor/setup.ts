@@ -7,7 +7,7 @@ import type { FloorSettings, FloorSpec, TraderSpec } from "@/lib/domain/floor-sp
 import { defaultRoster } from "@/lib/domain/personas";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { nextRoundAfter, parseEvery } from "@/lib/domain/schedule";
-import { pinMarket } from "@/lib/market/gate";
+import { checkSymbols, pinMarket } from "@/lib/market/gate";
 import { readEnv } from "@/lib/system/env";
 import { setBudget } from "./budget";
 import { asFloor, asTrader, type FloorRecord, findFloor, isReplay, lockFloor } from "./floors";
@@ -56,6 +56,16 @@ function checkSchedule({ every, from, to, runWhenClosed = false }: FloorSettings
   );
 }
 
+async function checkSettings(settings: FloorSettings): Promise<Result<null>> {
+  const { market, symbols, limits } = settings;
+  const checks = [
+    checkSchedule(settings),
+    await checkSymbols(market, "symbols", symbols),
+    await checkSymbols(market, "bannedSymbols", limits.bannedSymbols),
+  ];
+  return checks.find((check) => !check.ok) ?? ok(null);
+}
+
 /** A new floor's schedule, with its defaults filled in. */
 export function scheduleFor(given: Partial<FloorSpec>): Result<Pick<FloorSettings, "every" | "runWhenClosed">> {
   const defaults = given.from ? ok({ every: "1d", runWhenClosed: undefined }) : liveDefaults();
@@ -76,8 +86,8 @@ export async function settingsFor({
   const market = await pinMarket(given.market, from && to ? { from, to } : undefined);
   if (!market.ok) return market;
   const settings = { ...given, ...timing.value, market: market.value };
-  const schedule = checkSchedule(settings);
-  return schedule.ok ? ok(settings) : schedule;
+  const checked = await checkSettings(settings);
+  return checked.ok ? ok(settings) : checked;
 }
 
 function setFloorBudget(tx: Tx, floor: FloorRecord, { budget }: FloorSettings): Promise<void> {
@@ -111,8 +121,8 @@ export async function updateFloor(name: string, changes: FloorChanges): Promise<
       ...before.settings,
       ...Object.fromEntries(given.map(([key, value]) => [key, value ?? undefined])),
     };
-    const schedule = checkSchedule(settings);
-    if (!schedule.ok) return schedule;
+    const checked = await checkSettings(settings);
+    if (!checked.ok) return checked;
     const isScheduled = before.status === "running" && !isReplay(before);
     const nextRoundAt = isScheduled ? nextRound({ ...before, settings }, new Date()) : undefined;
     await setFloorBudget(tx, before, settings);
@@ -138,7 +148,10 @@ function identity(settings: Omit<FloorSpec, "name">, traders: TraderSpec[]): Rec
   });
 }
 
-/** For floor files. A floor that exists takes the file's budgets, prices and agent limits; any other change is refused. */
+/**
+ * For floor files. A floor that exists takes the file's budgets, prices and agent limits, and another model for a
+ * trader whose own has never worked. Any other change is refused.
+ */
 export async function openOrUpdateFloor(spec: FloorSpec): Promise<Result<FloorRecord>> {
   const found = await findFloor(spec.name);
   if (!found.ok) return openFloor(spec);
@@ -150,9 +163,12 @@ export async function openOrUpdateFloor(spec: FloorSpec): Promise<Result<FloorRe
   const traders = rows.map(asTrader);
 
   const wanted = identity(settings.value, roster);
+  const worked = await db().cycle.groupBy({ by: ["traderId"], where: { floorId: floor.id, status: "completed" } });
+  const mayChangeModel = (id: string): boolean =>
+    floor.status !== "finished" && !worked.some(({ traderId }) => traderId === id);
   const stored = identity(
     floor.settings,
-    traders.map((trader) => trader.spec),
+    traders.map(({ id, spec }, index) => (mayChangeModel(id) ? { ...spec, model: roster[index]?.model } : spec)),
   );
   const changed = Object.keys({ ...wanted, ...stored }).find((key) => !isDeepStrictEqual(wanted[key], stored[key]));
   if (changed) {

@@ -80,6 +80,9 @@ export function defaultModel(preferredProvider: string): string | undefined {
   return name && `${name}/${VENDORS.get(name)?.defaultId}`;
 }
 
+/** Stands in for the provider of a trader that names no model while no key is set. */
+export const NO_PROVIDER = "none";
+
 /** How to reach a provider, or what to set so that it can be reached. */
 export function findProvider(name: string): Result<Provider, "not_configured"> {
   const vendor = VENDORS.get(name);
@@ -87,6 +90,7 @@ export function findProvider(name: string): Result<Provider, "not_configured"> {
   const variable = providerVariable.bind(undefined, name);
   const ask = (message: string): Result<never, "not_configured"> => refuse("not_configured", message);
 
+  if (name === NO_PROVIDER) return ask("No model key is set; add one such as OPENAI_API_KEY to .env and restart.");
   const baseUrl = readEnv(variable("BASE_URL")) ?? vendor?.baseUrl;
   if (!baseUrl) {
     return ask(

@@ -1,4 +1,15 @@
-import { type Document, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  parseDocument,
+  type Scalar,
+  visit,
+} from "yaml";
 import type { z } from "zod";
 import { describePath, parseWith } from "@/lib/domain/parse";
 import { type Result, refuse } from "@/lib/domain/result";
@@ -63,6 +74,12 @@ function offsetOf(document: Document, path: PropertyKey[]): number | undefined {
   return offset;
 }
 
+/** As in `strategy: Buy the #1 gainer`, which YAML reads as "Buy the". */
+function isCutByHash({ type, value, comment }: Scalar): boolean {
+  if (type !== "PLAIN" || typeof value !== "string") return false;
+  return /^\d/.test(comment ?? "") || (/^\p{L}/u.test(comment ?? "") && /\p{L} \p{L}/u.test(value));
+}
+
 /** Reads YAML or JSON against a schema. `name` is what a refusal calls the text. */
 export function parseSettings<Value>(written: string, schema: z.ZodType<Value>, name: string): Result<Value> {
   const text = withoutComments(unpaste(written));
@@ -74,8 +91,10 @@ export function parseSettings<Value>(written: string, schema: z.ZodType<Value>, 
     offset === undefined ? name : `${name}, line ${lineCounter.linePos(offset).line}`;
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "silent" });
   let garbled = text.includes("\0") ? text.indexOf("\0") : undefined;
+  let cut: number | undefined;
   visit(document, {
     Scalar(_, scalar) {
+      if (isCutByHash(scalar)) cut ??= scalar.range?.[1];
       if (scalar.source?.includes("\ufffd")) garbled ??= scalar.range?.[0];
       // The field decides what 10.000 or 2025.10 means: as a number it would already have lost its zeros.
       const padded = typeof scalar.value === "number" && /^0\d|\.\d+0$/.test(scalar.source ?? "");
@@ -84,6 +103,11 @@ export function parseSettings<Value>(written: string, schema: z.ZodType<Value>, 
   });
   if (garbled !== undefined)
     return refuse("invalid_file", `${at(garbled)}: this is not UTF-8; save the file as UTF-8.`);
+  if (cut !== undefined)
+    return refuse(
+      "invalid_file",
+      `${at(cut)}: # ends this text and starts a comment; quote the text, or put a space after #.`,
+    );
   const [error] = document.errors;
   if (error) {
     const help =

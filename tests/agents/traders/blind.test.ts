@@ -43,7 +43,8 @@ async function aMarket(noisy: boolean) {
       const close = open * 1.001 * later(day === CUT);
       return [day, symbol, open, close + 1, open - 1, close];
     };
-    return [bar("AAPL", 237.33), bar("MSFT", 411.77), ...(day > CUT ? [bar(noisy ? "UBER" : "PLTR", 55)] : [])];
+    const newcomers = day > TO ? ["UBER", "PLTR"] : day > CUT ? [noisy ? "UBER" : "PLTR"] : [];
+    return [bar("AAPL", 237.33), bar("MSFT", 411.77), ...newcomers.map((symbol) => bar(symbol, 55))];
   });
   const dividends = [
     { symbol: "AAPL", day: "2025-03-05", amount: 0.25 },

@@ -26,7 +26,7 @@ test.each([
   [{ cash: 5 }, '"cash" cannot be changed'],
   [{ limits: { maxPositionPct: 150 } }, "limits.maxPositionPct: it must be at most 100"],
   [{ budget: { usdPerDya: 1 } }, "did you mean usdPerDay"],
-  [{ every: "15m" }, "a replay runs once a trading day"],
+  [{ every: "15m" }, "a replay counts in trading days"],
 ])("the patch %j is refused and changes nothing", async (patch, want) => {
   const { id, name, settings } = await aFloor(CAPPED);
   expect(await editFloor(name, patch)).toMatchObject({ refusal: { message: expect.stringContaining(want) } });
