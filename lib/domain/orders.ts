@@ -75,7 +75,7 @@ function sizeBuy(standing: Standing, request: OrderRequest, { price }: FillPrice
   const free = freeCash(standing);
   if (notional > free) {
     const most = toDecimal(sharesFor(free, price, standing.costs));
-    const remedy = `at most ${most} ${symbol}, or amountUsd ${toDecimal(free)}, would work`;
+    const remedy = `that covers ${most} ${symbol}, or amountUsd ${toDecimal(free)}`;
     return refuse("insufficient_cash", `That costs ${formatUsd(notional)} and ${formatUsd(free)} is free; ${remedy}.`);
   }
   if (notional < CENT || sharesFor(notional, price, standing.costs) === 0n) {

@@ -7,7 +7,7 @@ import { writeLog } from "@/lib/traces/log-lines";
 import type { ApprovalRequest } from "./approval-requests";
 import { CycleEnded, type Desk } from "./desk";
 import { findSeat, lockFloor, modelOf, type Seat } from "./floors";
-import { placeOrder } from "./place-order";
+import { ApprovalRefused, placeOrder } from "./place-order";
 import { saveStrategy } from "./strategy";
 
 export interface Answer {
@@ -72,15 +72,15 @@ async function approveOrder(
       { key: `approved:${approval.id}`, spanId: approval.spanId },
       { approved: true },
     );
-    const verdict = `Approved${answer.order ? " with changes" : ""}${placed.status === "refused" ? ", but refused" : ""}`;
-    return report(approval, seat, `${verdict}: ${placed.message}`);
+    return report(approval, seat, `Approved${answer.order ? " with changes" : ""}: ${placed.message}`);
   } catch (error) {
+    if (error instanceof ApprovalRefused) return { ok: false, refusal: error.refusal };
     if (error instanceof CycleEnded) return ANSWERED;
     throw error;
   }
 }
 
-/** An order is priced and checked afresh, so it can still be refused; the sentence says what came of it. */
+/** An order is priced and checked afresh, so it can still be refused. The request then goes on waiting. */
 export async function approve(id: string, answer: Answer = {}): Promise<Result<string>> {
   const found = await findPending(id);
   if (!found.ok) return found;

@@ -29,12 +29,18 @@ export interface OrderOutcome {
 }
 
 export interface PlaceOptions {
-  /** A person has approved it already. */
+  /** A person has approved it already. A refusal is then thrown as `ApprovalRefused`, and nothing is recorded. */
   approved?: boolean;
   /** Someone else's refusal, such as the risk officer's, to be recorded like the desk's own. */
   veto?: Refusal;
   /** Refuses a buy that takes the cycle's buys of its symbol past this share of the account. */
   buysUpTo?: { percent: number; refusal: Refusal };
+}
+
+export class ApprovalRefused extends Error {
+  constructor(readonly refusal: Refusal) {
+    super(refusal.message);
+  }
 }
 
 interface Priced {
@@ -184,6 +190,7 @@ export async function placeOrder(
 
     const checked = priced.ok ? check(desk, books, priced.value, history, now) : priced;
     const order = withinCeiling(checked, history, books, options);
+    if (!order.ok && options.approved) throw new ApprovalRefused(order.refusal);
     const threshold = options.approved ? undefined : desk.trader.spec.approvals?.ordersAboveUsd;
     // Counting the cycle's like orders together keeps a large one from passing in slices.
     if (order.ok && threshold !== undefined && order.value.notional + history.sameThisCycle > usd(threshold)) {

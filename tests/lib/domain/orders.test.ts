@@ -15,7 +15,7 @@ test("buying 10 at $100 with a 0.2% spread can spend the last cent, and not one 
   expect(fill).toMatchObject({ cash: usd(-1002), price: usd(100.2), fees: usd(2), quantity: shares(10) });
   expect(prepare(aStanding(1001.99), { side: "buy", quantity: 10 }).refusal).toEqual({
     code: "insufficient_cash",
-    message: "That costs $1,002.00 and $1,001.99 is free; at most 9.9999 AAA, or amountUsd 1001.99, would work.",
+    message: "That costs $1,002.00 and $1,001.99 is free; that covers 9.9999 AAA, or amountUsd 1001.99.",
   });
 });
 

@@ -174,6 +174,7 @@ test("a large order waits for a person, also in slices, and is priced afresh whe
   setClock(3, "10:05");
   yahoo.setPrice(symbol, 103);
   expect(await approve(id, { order: { quantity: -1 } })).toMatchObject({ refusal: { code: "invalid_order" } });
+  expect(await approve(id, { order: { quantity: 9999 } })).toMatchObject({ refusal: { code: "insufficient_cash" } });
   const answers = await Promise.all([1, 2].map(() => approve(id, { order: { quantity: 2 }, note: "Half of it." })));
   expect(answers.flatMap((answer) => (answer.ok ? answer.value : []))).toEqual([
     `Approved with changes: Bought 2 ${symbol} at $103.00`,
