@@ -36,6 +36,8 @@ export function CycleSummary({ cycle, rows, children }: CycleSummaryProps): Reac
   const total = (figure: "inputTokens" | "outputTokens" | "cost"): number =>
     rows.reduce((sum, row) => (row.depth === 0 ? sum + row[figure] : sum), 0);
   const calls = (kind: TreeRow["kind"]): string => count(rows.filter((row) => row.kind === kind).length);
+  // While it runs, the spans and the charge are read at different moments.
+  const wasCutShort = status !== "running" && cycle.charged > total("cost");
   return (
     <>
       <PageHeader
@@ -75,8 +77,8 @@ export function CycleSummary({ cycle, rows, children }: CycleSummaryProps): Reac
               <Stat label="Model calls">{calls("model")}</Stat>
               <Stat label="Tokens in">{count(total("inputTokens"))}</Stat>
               <Stat label="Tokens out">{count(total("outputTokens"))}</Stat>
-              <Stat label="Model cost">
-                {cycle.model.startsWith("outside/") ? "Unknown" : cost(total("cost") / 1e6)}
+              <Stat label="Model cost" note={wasCutShort ? "At most: a call was cut short" : undefined}>
+                {cycle.model.startsWith("outside/") ? "Unknown" : cost(Math.max(total("cost"), cycle.charged) / 1e6)}
               </Stat>
             </>
           )}

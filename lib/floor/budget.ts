@@ -39,6 +39,17 @@ export async function setBudget(
   await tx.budget.upsert({ where: { scope }, create: { scope, ...caps }, update: caps });
 }
 
+/** What all experiments, or all desk runs, have spent between them. */
+export async function spendOfKind(kind: "experiment" | "desk", now: Date = new Date()): Promise<ScopeSpend> {
+  const sums = await db().spend.groupBy({
+    by: ["period"],
+    where: { scope: { startsWith: `${kind}:` }, period: { in: ["total", "assumed", dayOf(now)] } },
+    _sum: { spent: true },
+  });
+  const spent = (period: string): Usd => (sums.find((sum) => sum.period === period)?._sum.spent ?? NO_USD) as Usd;
+  return { today: spent(dayOf(now)), total: spent("total"), assumed: spent("assumed") };
+}
+
 /** What each scope has spent, beside its caps. Every scope asked for is in the map. */
 export async function spendOf(scopes: string[], now: Date = new Date()): Promise<Map<string, ScopeSpend>> {
   const scope = { in: scopes };

@@ -10,11 +10,16 @@ import { Stat, Stats } from "@/components/ui/figures";
 import { PageHeader } from "@/components/ui/page-header";
 import { Table } from "@/components/ui/table";
 import { db } from "@/lib/db/client";
-import { EVERYTHING, spendOf } from "@/lib/floor/budget";
+import { EVERYTHING, spendOf, spendOfKind } from "@/lib/floor/budget";
 import { estimateFloors } from "@/lib/floor/estimate";
 import { spendView } from "@/lib/floor/reports/admin-view";
 
 export const metadata: Metadata = { title: "Spend" };
+
+const OTHER_PAYERS = [
+  { kind: "experiment", name: "Experiments", href: "/experiments", outlook: "Each has its own caps." },
+  { kind: "desk", name: "Desks and second opinions", href: "/desks", outlook: "Each run has its own cap." },
+] as const;
 
 export default async function SpendPage(): Promise<ReactNode> {
   const select = { id: true, name: true, status: true };
@@ -24,9 +29,11 @@ export default async function SpendPage(): Promise<ReactNode> {
   const estimates = await estimateFloors(floors.filter(({ status }) => status !== "finished").map(({ id }) => id));
   const rows = floors.map(({ id, name, status }) => ({
     name,
+    href: adminPath(name),
     ...spendView(spend.get(`floor:${id}`)),
     outlook: status === "finished" ? "Finished." : estimates.get(id)?.summary || "No model runs.",
   }));
+  for (const { kind, ...row } of OTHER_PAYERS) rows.push({ ...row, ...spendView(await spendOfKind(kind)) });
   return (
     <>
       <KeepFresh />
@@ -44,16 +51,16 @@ export default async function SpendPage(): Promise<ReactNode> {
         </Stats>
       </Card>
       <Card>
-        <CardHeader title="By floor" description="A floor's page sets its caps and those of its traders." />
+        <CardHeader title="Where it went" description="A floor's page sets its caps and those of its traders." />
         <Table
-          label="Spend by floor"
+          label="Spend by floor, experiments and desks"
           rows={rows}
-          rowKey={(row) => row.name}
+          rowKey={(row) => row.href}
           columns={[
             {
-              header: "Floor",
-              cell: ({ name }) => (
-                <Link href={adminPath(name)} prefetch={false} className="link font-medium">
+              header: "Spent by",
+              cell: ({ name, href }) => (
+                <Link href={href} prefetch={false} className="link font-medium">
                   {name}
                 </Link>
               ),

@@ -10,6 +10,8 @@ export interface CycleView extends Cycle {
   trader: { name: string; seat: number };
   orders: OrderView[];
   fills: EntryView[];
+  /** In millionths of a dollar. More than its spans show if a call was cut short, since that is charged in full. */
+  charged: number;
   /** The trader's cycles on either side. */
   previousId?: string;
   nextId?: string;
@@ -20,16 +22,18 @@ export async function cycleView(id: string): Promise<Result<CycleView, "not_foun
   const cycle = await db().cycle.findUnique({ where: { id }, include });
   if (!cycle) return refuse("not_found", "No cycle has that id.");
   const { traderId, round } = cycle;
-  const [orders, fills, previous, next] = await Promise.all([
+  const [orders, fills, previous, next, calls] = await Promise.all([
     db().order.findMany({ where: { cycleId: id }, orderBy: { number: "asc" } }),
     db().ledgerEntry.findMany({ where: { cycleId: id } }),
     db().cycle.findFirst({ where: { traderId, round: { lt: round } }, orderBy: { round: "desc" } }),
     db().cycle.findFirst({ where: { traderId, round: { gt: round } }, orderBy: { round: "asc" } }),
+    db().modelCall.aggregate({ where: { traceId: id }, _sum: { cost: true } }),
   ]);
   return ok({
     ...cycle,
     orders: orders.map(orderView),
     fills: fills.map(entryView),
+    charged: Number(calls._sum.cost ?? 0),
     previousId: previous?.id,
     nextId: next?.id,
   });

@@ -48,6 +48,9 @@ CREATE INDEX "ModelCall_key_idx" ON "ModelCall"("key");
 -- CreateIndex
 CREATE INDEX "ModelCall_model_endedAt_idx" ON "ModelCall"("model", "endedAt");
 
+-- CreateIndex
+CREATE INDEX "ModelCall_traceId_idx" ON "ModelCall"("traceId");
+
 CREATE INDEX "ModelCall_overrun_idx" ON "ModelCall" (model, "endedAt") WHERE cost > bound AND NOT assumed;
 
 -- Every call is paid by the scope "all", so finer locks would gain nothing, and a single one cannot deadlock.
