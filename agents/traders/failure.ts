@@ -42,6 +42,7 @@ export async function pauseFor({ floor, trader }: Seat, failure: AgentFailure): 
   if (failure.code === "budget" && failure.scope !== `trader:${trader.id}`) {
     await holdFloor(floor.id, failure.message, liftsAt(failure));
   } else if (failure.code === "budget" || isLasting(failure)) {
-    await pauseTrader(trader.id, failure.message, liftsAt(failure));
+    const resumeAt = liftsAt(failure);
+    await pauseTrader(trader.id, resumeAt ? failure.message : `${failure.message} Then resume the trader.`, resumeAt);
   }
 }

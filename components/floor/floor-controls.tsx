@@ -31,14 +31,28 @@ export function FloorControls({ floor, action }: { floor: FloorView; action: Act
       <Play className="fill-current" /> Start
     </Button>
   );
+  const runNow = (onClick?: () => void): ReactNode => (
+    <Button title="Run one round now" onClick={onClick}>
+      <StepForward /> Run now
+    </Button>
+  );
   return (
     <>
       {floor.replay && status === "stopped" && <CancelReplay name={name} onCancel={() => send("cancel")} />}
-      {status !== "finished" && (
-        <Button title="Run one round now" onClick={() => send("run")}>
-          <StepForward /> Run now
-        </Button>
-      )}
+      {status !== "finished" &&
+        (spend && floor.rounds === 0 && status === "stopped" ? (
+          <Confirm
+            title={`Run the first round of ${name}?`}
+            description="Its traders call models with your keys, for this one round. The estimate is for a started floor."
+            trigger={runNow()}
+            confirmLabel="Run one round"
+            onConfirm={() => send("run")}
+          >
+            <Estimate path={`${api}/estimate`} />
+          </Confirm>
+        ) : (
+          runNow(() => send("run"))
+        ))}
       {canStop && (
         <Button className="w-18" pending={action.pending} onClick={() => send("stop")}>
           <Square className="scale-75 fill-current" /> Stop

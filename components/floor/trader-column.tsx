@@ -13,6 +13,7 @@ import { SeatDot, seatColour } from "@/components/ui/seat";
 import type { Curves } from "@/lib/floor/reports/curves";
 import type { FloorView, TraderView } from "@/lib/floor/reports/floor-view";
 import type { Line } from "@/lib/traces/lines";
+import { ResumeTrader } from "./resume-trader";
 import { TraderBooks } from "./trader-books";
 import { TraderState, TraderTrouble } from "./trader-state";
 
@@ -111,6 +112,7 @@ export const TraderColumn = memo(function TraderColumn({
       <div className="flex h-68 flex-col border-y bg-page/50">
         <div className="shrink-0 p-2 text-xs empty:hidden [&_div_div]:line-clamp-6">
           <TraderTrouble trader={trader} />
+          {trader.pauseReason && status !== "finished" && <ResumeTrader id={trader.id} name={trader.name} />}
         </div>
         <LiveLog
           key={pastDay}

@@ -24,6 +24,6 @@ export function trainingNote(
   const names = [...new Set(exposed.map(({ model }) => model))].join(", ");
   const caveat = blind
     ? "Names, prices and dates were disguised, which makes recall harder but cannot rule it out."
-    : "A model may recall what happened next; blind: true makes that harder.";
+    : "A model may recall what happened next; a blind replay makes that harder.";
   return `This period may lie inside the training data of ${names}. ${caveat}`;
 }

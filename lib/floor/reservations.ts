@@ -92,7 +92,7 @@ function explainCap(row: CappedRow, now: Date): CapReached {
   const setting = row.scope === EVERYTHING ? "FLOOR_DAILY_BUDGET_USD" : "the cap";
   if (needed > cap) {
     // A desk or an experiment that has begun cannot change its limits.
-    const otherwise = /^(floor|trader):/.test(row.scope) ? " or lower maxOutputTokens" : "";
+    const otherwise = /^(floor|trader):/.test(row.scope) ? " or lower the tokens per reply (maxOutputTokens)" : "";
     const message = `${name} is less than the ${dollars(needed)} that one call may cost; raise ${setting}${otherwise}.`;
     return { scope: row.scope, message };
   }

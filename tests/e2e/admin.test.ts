@@ -187,6 +187,21 @@ test("Inbox requests are edited, rejected and approved, and the trader reads the
   expect(errors).toEqual([]);
 });
 
+test("a first round shows its cost, and a trader paused by a bad key is resumed from its card", async () => {
+  models.script = () => ({ raw: { status: 401, body: { error: { message: "Bad key." } } } });
+  await post("/floors", {
+    name: "keyless",
+    market: { source: "simulated" },
+    traders: [{ name: "Cy", persona: "ray", ...FREE }],
+  });
+  const { page, errors } = await open("/floors/keyless");
+  await answer(page, button(page, "Run now"), "Run one round");
+  await page.getByText("Then resume the trader.").waitFor();
+  await button(page, "Resume Cy").click();
+  await expect.poll(async () => (await get("/floors/keyless")).traders[0].paused, WAIT).toBe(false);
+  expect(errors).toEqual([]);
+});
+
 test("Keys tells what was found and tests it, and no page holds a value", async () => {
   const [push, search] = [await fakePush(), await fakeSearch()];
   const env = { ...push.env.ntfy, ...search.env.brave, ...search.env.tavily, TAVILY_API_KEY: "a-wrong-key" };

@@ -243,7 +243,10 @@ describe("a replay ends with the ledger of an undisturbed run", () => {
     const floor = await play(
       await aFloor({ ...spec, ...dear, traders: spec.traders.map((one) => ({ ...one, price })) }),
     );
-    expect(floor).toMatchObject({ status: "stopped", holdReason: expect.stringContaining("lower maxOutputTokens") });
+    expect(floor).toMatchObject({
+      status: "stopped",
+      holdReason: expect.stringContaining("lower the tokens per reply"),
+    });
     await updateFloor(floor.name, { limits: { ...floor.settings.limits, maxOutputTokens: 200 } });
     await sameAsUndisturbed(floor);
   });

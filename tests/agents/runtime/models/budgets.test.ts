@@ -108,7 +108,7 @@ test.each([
   {
     story: "a daily cap too small for one call",
     caps: { usdPerDay: 0.05 },
-    says: "one call may cost; raise the cap or lower maxOutputTokens.",
+    says: "one call may cost; raise the cap or lower the tokens per reply (maxOutputTokens).",
   },
 ])("$story promises no lifting, and gives way when raised", async ({ caps, says }) => {
   await cap("floor:a", caps);
