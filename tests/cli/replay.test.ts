@@ -59,6 +59,18 @@ test("failed cycles are named beside the report", async () => {
   expect(stderr).toMatch(/Failed cycles: 3.*Ann.*No such option/);
 });
 
+test("a mistyped provider can be corrected under the same name, and an unreported cost is called a ceiling", async () => {
+  const using = (model) => ({
+    name: "typo",
+    ...SHORT,
+    traders: [modelTrader("Ann", { model, price: { input: 1, output: 1 } })],
+  });
+  expect((await replay(using("lcoal/m"))).stderr).toContain("no provider named lcoal");
+  fake.script = () => ({ text: "Done.", usage: false });
+  expect((await replay(using("local/m"))).stdout).toMatch(/at most \$0\.\d\d +3\/3/);
+  expect((await replay(using("local/other"))).stderr).toContain("give this one a new name");
+});
+
 test("a live floor's file is refused", async () => {
   const refused = await replay({ name: "today", market: { source: "simulated" } });
   expect(refused).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("give it from and to") });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { connect } from "@/agents/tools/connect";
+import { orderArguments } from "@/agents/tools/accounts";
+import { connect, readArguments } from "@/agents/tools/connect";
 import { defineTool, type ToolServer } from "@/agents/tools/tool";
 
 class Closed extends Error {}
@@ -45,4 +46,11 @@ test("bad arguments are named, and a thrown error keeps its class", async () => 
   const [open] = (await connect(server, { owner: "Ann" })).tools;
   expect(await open.call({ box: -1 }, call)).toMatchObject({ isBadCall: true, text: expect.stringContaining("box: ") });
   await expect(open.call({ box: 13 }, call)).rejects.toBeInstanceOf(Closed);
+});
+
+test("an order's condition is understood or refused, never dropped", () => {
+  const read = (condition) => readArguments(orderArguments, { symbol: "A", quantity: 1, rationale: "r", ...condition });
+  expect(read({ limit_price: 100, StopPrice: null }).data).toMatchObject({ limitPrice: 100 });
+  expect(read({ stopLoss: 100 }).error?.message).toContain("stopLoss");
+  expect(read({ limitPrice: 90, limit_price: 100 }).success).toBe(false);
 });

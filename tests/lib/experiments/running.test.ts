@@ -84,6 +84,14 @@ test("a run with a failed cycle is marked, and is in no mean unless asked for", 
   expect((await reportOf(experiment, true)).comparisons[0]?.samples).toBe(3);
 });
 
+test("a run whose cost no provider reported is marked", async () => {
+  fake.script = ({ model }) => (model === "a" ? tenCents({ text: "Done." }) : { text: "Done.", usage: false });
+  const report = await playOut(await anExperiment({ floor, periods: 1, models: [paid("a"), paid("b")] }));
+  expect(report.runs.filter(({ mark }) => mark)).toMatchObject([
+    { model: "local/b", mark: "Its provider did not report most of its cost" },
+  ]);
+});
+
 test("all runs share one cap, and go on from where they were when it is raised", async () => {
   fake.script = () => tenCents({ text: "Done." });
   const experiment = await anExperiment({ floor, periods: 6, models: [paid("a")], budget: { usdTotal: 0.35 } });

@@ -25,6 +25,32 @@ async function awkwardMarket() {
 
 const simulated = async () => ({ market: { source: "simulated", seed: 3 }, from: "2024-01-02", to: "2024-02-09" });
 
+const FOUR = ["AAPL", "JPM", "KO", "MSFT"];
+
+test.each([
+  [{ maxPositionPct: 25 }, 2490],
+  [{ maxPositionPct: 10 }, 1000],
+  [{ minCashPct: 20 }, 2000],
+  [{ maxOrdersPerCycle: 1 }, 2500],
+  [{ maxDailyTurnoverPct: 30 }, 2500],
+])("equal-weight buys every symbol once under %j", async (limits, dollars) => {
+  const { settings } = await aRunningFloor({ ...(await simulated()), symbols: FOUR, limits });
+  const { entries } = accepted(await backtest(settings as any, (view) => ok(RULES["equal-weight"].decide(view))));
+  const fills = entries.filter(({ kind }) => kind === "buy" || kind === "sell");
+  expect(fills.map(({ symbol }) => symbol)).toEqual(FOUR);
+  for (const { cash } of fills) expect(Number(-cash) / 1e6 / dollars).toBeCloseTo(1, 1);
+});
+
+test("equal-weight spends no dividend on a symbol that is listed later", async () => {
+  const days = tradingDays("2025-03-03", "2025-03-07");
+  const bars = [...days.map((day) => [day, "OLD", 100]), ...days.slice(3).map((day) => [day, "NEW", 100])];
+  const { settings } = await aRunningFloor(
+    await aDataset(bars, { dividends: [{ symbol: "OLD", day: days[1], amount: 50 }] }),
+  );
+  const { entries } = accepted(await backtest(settings as any, (view) => ok(RULES["equal-weight"].decide(view))));
+  expect(entries.map(({ kind }) => kind)).toEqual(["deposit", "buy", "dividend"]);
+});
+
 test.each([
   ["equal-weight", awkwardMarket, {}],
   ["growth-momentum", simulated, { limits: { maxOrdersPerCycle: 3 } }],

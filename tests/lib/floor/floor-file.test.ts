@@ -40,6 +40,7 @@ test.each(
     "other dates": CLEAN.replace("2025-03-14", "March 14, 2025").replace("2025-06-30", "30.06.2025"),
     "a comma list": CLEAN.replace(/\[.*\]/, "aapl, brk-b, on, AAPL"),
     "empty values": `${CLEAN}costs:\nevery:\nbudget: { usdTotal: "" }`,
+    "comments after values": CLEAN.replace("spring", "spring #mine").replace("most.", "most. # For now"),
     "curly quotes": CLEAN.replace(/Buy.*/, "“$&”"),
   }),
 )("reads %s", async (_, content) => {
@@ -62,6 +63,9 @@ test.each([
     CLEAN.replace("maxPositionPct", "maxPosition"),
     'line 7, limits.maxPosition: "maxPosition" is not a known key; did you mean maxPositionPct?',
   ],
+  [CLEAN.replace("from:", "start:"), "did you mean from?"],
+  [CLEAN.replace("what fell", "the #1 that fell"), "line 11: # ends this text"],
+  [`${CLEAN}  - { name: Two, strategy: Buy low, sell high }`, 'cut the text off before "sell high"'],
   [`${CLEAN}budgte:`, "did you mean budget?"],
   [CLEAN.replace("2025-03-14", "03/04/2025"), 'line 3, from: "03/04/2025" could be 2025-03-04 or 2025-04-03'],
   [CLEAN.replace("2025-06-30", "2025-06-31"), 'line 4, to: "2025-06-31" is not a date'],

@@ -43,6 +43,7 @@ test.each(
 "03/12/2024","$1,015.125","$1,010.50","1 020","1,001.25","1.2M"`,
     "quotes with spaces around": lines((line) => `"${line.replaceAll(",", '" , "')}"`),
     "titles, blank rows, a total and a note": `Acme prices\nSaved,2024-04-01\n\n${lines((line) => `${line}\n,,,,,`)}\nTotal,1,2,3,4,5\nSource: a vendor`,
+    "each row quoted as one cell": lines((line) => `"${line.replace("950000", '""950,000""')}"`),
     "a repeated header and row": `${CLEAN}${CLEAN}`,
     "columns reversed, in capitals": lines(reversed).toUpperCase(),
     "Adj Close beside Close": lines((line, at) => `${at ? 900 : "Adj Close"},${line}`),
@@ -153,12 +154,20 @@ test.each([
   [Buffer.from(CLEAN.replace("1010.5", "1\u00a0010.5"), "latin1"), /row 2: this is not UTF-8/],
   ['{"Information": "Daily limit reached"}', /it says "Daily limit reached"/],
   ["<!DOCTYPE html><p>Sign in", /is a web page/],
+  [dated("12-03-24", "13-03-24"), /"12-03-24" could have its year at either end/],
   ["PK\x03\x04", /is a workbook/],
   [`${CLEAN}${"9".repeat(1.1e6)}`, /over a million characters/],
   [HEADER, /no usable price bar/],
   ["", /holds no table/],
 ])("refuses with the cause and the place (%#)", async (content, message) => {
   expect((await refused({ "a.csv": content }, acme)).message).toMatch(message);
+});
+
+test("a split that is written upside down is refused", async () => {
+  const halved = CLEAN.replace("1015,1030.75,1012,1028", "507,515,506,514");
+  const files = (ratio) => ({ "a.csv": halved, "splits.csv": `date,split_from,split_to\n2024-03-13,${ratio}` });
+  expect(await imported(files("1,2"), acme)).toMatchObject({ heldBack: { count: 0 } });
+  expect((await refused(files("2,1"), acme)).message).toMatch(/opposite way at ACME's 1-for-2 split/);
 });
 
 test("a mapped column that no file has is refused, not replaced by a known one", async () => {

@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { db } from "@/lib/db/client";
+import { tradingDays } from "@/lib/domain/calendar";
+import { advanceFloor } from "@/lib/floor/advance";
+import { endCycle } from "@/lib/floor/cycles";
+import { floorById } from "@/lib/floor/floors";
+import { caveatsOn } from "@/lib/floor/reports/caveats";
+import { floorReport } from "@/lib/floor/reports/report";
+import { scoresOf } from "@/lib/floor/scores/scores";
+import { useDatabase } from "../../../support/database";
+import { accepted, aDataset, aRunningFloor, followRule, openDesks, playReplay, WORKER } from "../trading";
+
+useDatabase();
+
+const DAYS = tradingDays("2025-03-03", "2025-03-11");
+const ruled = (...rules) => rules.map((rule) => ({ name: rule, rule }));
+
+test("a jump with no split, a rule that never traded and a newer import are each named", async () => {
+  const market = await aDataset(DAYS.map((day, index) => [day, "AAA", index < 2 ? 1 : 20]));
+  const floor = await aRunningFloor({ ...market, traders: ruled("equal-weight", "value") });
+  await playReplay(floor, followRule);
+  const { id: _, ...dataset } = await db().dataset.findFirstOrThrow({ where: { name: market.market.dataset } });
+  await db().dataset.create({ data: dataset });
+  expect(await caveatsOn(await floorById(floor.id))).toEqual([
+    expect.stringContaining("rest on an earlier import"),
+    expect.stringContaining("(AAA on 2025-03-05) jumped"),
+    expect.stringMatching(/^value never traded.*Needs fundamentals/),
+  ]);
+});
+
+test("a symbol that the market lacks is refused, with the nearest", async () => {
+  const market = { market: { source: "simulated" } };
+  await expect(aRunningFloor({ ...market, symbols: ["APPL"] })).rejects.toThrow(/symbols: .* no APPL.*AAPL is/);
+  await expect(aRunningFloor({ ...market, limits: { bannedSymbols: ["MSTF"] } })).rejects.toThrow(/no MSTF.*MSFT is/);
+});
+
+test("during a round the benchmark is priced at the open, as the traders are", async () => {
+  const market = await aDataset(DAYS.map((day, index) => [day, "SPY", 100 + 10 * index]));
+  const floor = await aRunningFloor({ ...market, costs: { spreadBps: 0 }, traders: ruled("equal-weight") });
+  await advanceFloor(floor.id);
+  const [desk] = await openDesks(floor);
+  await followRule(desk);
+  await endCycle(desk!.cycleId!, WORKER, { status: "completed" });
+  await advanceFloor(floor.id);
+  expect(accepted(await floorReport(floor.name))).toMatchObject({
+    valuedAt: "2025-03-03T21:00:00.000Z",
+    pricedAt: "2025-03-04T14:30:00.000Z",
+    benchmark: { returnPct: 10 },
+    traders: [{ returnPct: 10 }],
+  });
+  expect((await scoresOf(await floorById(floor.id))).benchmark?.returnPct).toBe(10);
+});
