@@ -84,6 +84,7 @@ test.each([
   [CLEAN.replace("Zoë", '"a\\0"'), "traders[1].name: it holds a character that is not text"],
   ["name: spring", "floor.yaml, market: it is missing"],
   [Buffer.from(CLEAN, "latin1"), "line 10: this is not UTF-8"],
+  ["name: x\nfloor: { market: simulated }", 'use "trading-floor experiment"'],
   ["# nothing", "is empty"],
   ["[".repeat(100_000), "nested more than 32 levels"],
   [`${"- ".repeat(5000)}x`, "nested more than 32 levels"],
