@@ -1,7 +1,7 @@
 import type { AgentInputItem } from "@openai/agents";
 import { z } from "zod";
 import { ok } from "@/lib/domain/result";
-import { plainText } from "@/lib/system/plain-text";
+import { plainText, unfenced } from "@/lib/system/plain-text";
 import { AgentFailed, type AgentFailure } from "./agent-failure";
 import type { AgentSpec, Answer } from "./loop";
 import type { Run } from "./run";
@@ -29,24 +29,47 @@ export function runAgent(run: Run, spec: AgentSpec, input: string | AgentInputIt
   return converse(run, spec, input, { read, reminder: "Your reply was empty. Answer in words." });
 }
 
-/** The answer comes through an ordinary tool, which every provider supports. One that fails `schema` goes back. */
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(unfenced(text));
+  } catch {
+    return text;
+  }
+}
+
+/** Some models write a list or a group as a string of JSON. */
+function unquoted(args: ToolArguments, { properties = {} }: z.core.JSONSchema.BaseSchema): ToolArguments {
+  const isNested = (name: string): boolean => /^(array|object)$/.test(Object(properties[name]).type);
+  return Object.fromEntries(
+    Object.entries(args).map(([name, value]) => [
+      name,
+      typeof value === "string" && isNested(name) ? jsonIn(value) : value,
+    ]),
+  );
+}
+
+/**
+ * The answer comes through an ordinary tool, which every provider supports. One that fails `schema` goes back. A reply
+ * that is nothing but the answer's JSON counts too; JSON among other words may be only a quotation.
+ */
 export function runStructured<Schema extends z.ZodObject>(
   run: Run,
   spec: AgentSpec,
   input: string | AgentInputItem[],
   schema: Schema,
 ): Promise<AgentResult<z.output<Schema>>> {
+  const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: "input" });
   let answer: z.output<Schema> | undefined;
   const use = async (_: Run, args: ToolArguments): Promise<ToolResult> => {
-    const parsed = schema.safeParse(args);
+    const parsed = schema.safeParse(unquoted(args, parameters));
     answer ??= parsed.data;
     if (parsed.success) return { text: "Received.", line: null };
     return { text: `Mend this and submit again:\n${z.prettifyError(parsed.error)}`, isError: true, isBadCall: true };
   };
-  const { $schema: _, ...parameters } = z.toJSONSchema(schema, { io: "input" });
   const tool = { name: ANSWER_TOOL, description: "Give your final answer.", parameters, use };
   const reminder = `Give your answer by calling the ${ANSWER_TOOL} tool.`;
-  return converse(run, spec, input, { tool, read: () => answer, reminder });
+  const read = (text: string): typeof answer => answer ?? schema.safeParse(jsonIn(text)).data;
+  return converse(run, spec, input, { tool, read, reminder });
 }
 
 /** An agent as a tool of another, which asks it a `question`. If its model fails, so does the caller. */

@@ -3,6 +3,7 @@ import type { ModelChoice } from "@/lib/domain/floor-spec";
 import { usd } from "@/lib/domain/money";
 import { newestInput, textOf } from "./history";
 import { callModel } from "./models/call";
+import { withoutThinking } from "./models/dialect";
 import type { ModelOutcome } from "./models/outcome";
 import type { Run } from "./run";
 import { Suspended } from "./steps";
@@ -45,7 +46,7 @@ async function exchange(
     onSoFar &&
     ((text: string): void => {
       soFar += text;
-      onSoFar(soFar);
+      onSoFar(withoutThinking(soFar));
     });
   const outcome = await callModel(choice, request, { key, traceId, payers, urgent, signal, maxOutputTokens, onText });
   if (!outcome.ok && (signal.aborted || (await waitOut?.(outcome.failure, choice.model)))) throw new Suspended();

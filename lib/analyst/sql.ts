@@ -23,7 +23,11 @@ export const SQL_LIMITS = { chars: 10_000, seconds: 5, rows: 500, bytes: 250_000
 const QUERY = "pg_temp.analyst_query";
 const MEMORY_LOOK_MS = 20;
 const TIMED_OUT = "57014";
-const SYNTAX_ERROR = "42601";
+/** By Postgres's error code: bad syntax, and two columns of one name. */
+const REMEDIES: Record<string, string> = {
+  "42601": "Give one SELECT statement.",
+  "42701": "Give each column a name of its own, with AS.",
+};
 
 /** One query runs at a time, so all of them together stay within the limits of one. */
 const queue = new PQueue({ concurrency: 1 });
@@ -68,7 +72,7 @@ async function supervise(owner: pg.Client, analyst: pg.Client, sql: string, seco
     if (received > 2 * SQL_LIMITS.bytes) return refuse("too_large", "The query failed on a huge value; ask for less.");
     if (!(error instanceof pg.DatabaseError)) throw error;
     if (error.code === TIMED_OUT) return refuse("too_slow", `The query ran past ${seconds} seconds; narrow it.`);
-    const remedy = error.hint ?? (error.code === SYNTAX_ERROR ? "Give one SELECT statement." : "Mend the query.");
+    const remedy = error.hint ?? REMEDIES[error.code ?? ""] ?? "Mend the query.";
     return refuse("invalid_input", `${plainLine(error.message, 300)}. ${remedy}`);
   } finally {
     ended.abort();

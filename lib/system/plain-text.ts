@@ -10,3 +10,8 @@ export function plainText(text: string, maxChars: number): string {
 export function plainLine(text: string, maxChars: number): string {
   return plainText(text.replace(/\s+/g, " "), maxChars);
 }
+
+/** What is inside a Markdown code fence, if that is all that the text is. */
+export function unfenced(text: string): string {
+  return /^```[\w-]*[ \t]*\r?\n(.*)```$/s.exec(text.trim())?.[1] ?? text;
+}

@@ -68,7 +68,8 @@ export function quantTeam(changes: Record<string, Answer> = {}): Answer {
   const members: Record<string, Answer> = {
     lead: () => submit(DESIGN),
     "test engineer": () => submit({ reason: "They follow the design.", tests: TESTS }),
-    developer: ({ prompt }) => submit({ code: prompt.includes("- holds the symbol that") ? GOOD_RULE : BUGGY_RULE }),
+    developer: ({ prompt }) =>
+      submit({ code: prompt.includes("- holds the symbol that") ? GOOD_RULE : `\`\`\`js\n${BUGGY_RULE}\n\`\`\`` }),
     presenter: () => submit(PAGE),
     ...changes,
   };

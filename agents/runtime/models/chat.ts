@@ -3,7 +3,7 @@ import type OpenAI from "openai";
 import { isHosted } from "@/lib/system/providers";
 import { type ChatBody, type ChatChunk, type ChatMessage, type ChatUsage, gatherChunks } from "./chat-stream";
 import type { Turn } from "./conversation";
-import { type Answer, type Dialect, type Echo, type Part, readCall, readTokens } from "./dialect";
+import { type Answer, type Dialect, type Echo, type Part, readCall, readTokens, withoutThinking } from "./dialect";
 import { geminiSchema, plainSchema, unboundedSchema } from "./tool-schema";
 
 /** What Gemini accepts in place of a signature on a call that it did not make. */
@@ -52,7 +52,8 @@ function readParts(message: ChatMessage): Part[] {
     reasoning,
     extra_content,
   } = message;
-  const text = (Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : content) || refusal || "";
+  const said = Array.isArray(content) ? content.map((part) => part.text ?? "").join("") : content;
+  const text = withoutThinking(said ?? "") || refusal || "";
   const parts: Part[] = text.trim() ? [{ kind: "text", text }] : [];
   for (const call of calls ?? []) {
     const part = readCall(call.id, call.function?.name, call.function?.arguments);

@@ -60,3 +60,8 @@ export function readCall(id: unknown, name: unknown, args: unknown): Extract<Par
   const text = typeof args === "string" ? args : JSON.stringify(args ?? {});
   return { kind: "call", id: String(id ?? ""), name: String(name ?? ""), arguments: text.trim() ? text : "{}" };
 }
+
+/** Some local servers leave a model's reasoning at the head of its answer. */
+export function withoutThinking(text: string): string {
+  return text.replace(/^\s*<think>.*?(?:<\/think>\s*|$)/s, "");
+}

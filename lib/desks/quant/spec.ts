@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { slugField } from "@/lib/domain/fields";
 import type { ModelChoice } from "@/lib/domain/floor-spec";
+import { unfenced } from "@/lib/system/plain-text";
 
 export const MEMBER_IDS = ["lead", "tester", "developer", "presenter"] as const;
 export const PERIOD_IDS = ["seen", "later"] as const;
@@ -38,7 +39,11 @@ export type TestReview = {
 export function modelText(maxChars: number): z.ZodString {
   return z
     .string()
-    .overwrite((text) => text.replace(/[\0\p{Surrogate}]/gu, "").trim())
+    .overwrite((text) =>
+      unfenced(text)
+        .replace(/[\0\p{Surrogate}]/gu, "")
+        .trim(),
+    )
     .min(1)
     .max(maxChars);
 }

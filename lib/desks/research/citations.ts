@@ -18,7 +18,9 @@ const LINK = /!?\[(?<words>[^[\]]{0,300})\]\(\s*<?(?<target>(?:[^\s()<>]|\([^\s(
 const LABELS =
   /[[【]\^?(?<labels>(?:(?:source ?|S)\d{1,3}(?:\.\d{1,3})?|\d{1,2}(?:\.\d{1,2})?(?!\d))(?:[,;\s–-]+S?[\d.]{1,7}){0,30})[\]】]/;
 const ADDRESS = /<?(?<address>(?:https?:\/\/|www\.)(?:[^\s()<>[\]|]|\([^\s()]{0,200}\)){0,2000})(?<![.,;:!?*_"'])>?/;
-const CITATION = new RegExp([LINK, LABELS, ADDRESS].map(({ source }) => source).join("|"), "gi");
+/** A label in any other dress: (S1.2), [Source: S1.2], **S1.2**. */
+const LOOSE_LABEL = /(?<![\w.])(?<loose>S\d{1,3}\.\d{1,3})(?!\d)/;
+const CITATION = new RegExp([LINK, LABELS, ADDRESS, LOOSE_LABEL].map(({ source }) => source).join("|"), "gi");
 const ONLY_LABELS = new RegExp(`^${LABELS.source}$`, "i");
 
 function pageOf(address: string): string | undefined {
@@ -43,7 +45,7 @@ export class Citations {
   /** The text with every citation as [1], [2] or the mark of one that was made up. It holds no link. */
   checked(text: string): string {
     const replaced = text.replace(CITATION, (...match) => {
-      const { words, target, labels, address } = match.at(-1) as Record<string, string | undefined>;
+      const { words, target, loose, labels = loose, address } = match.at(-1) as Record<string, string | undefined>;
       if (labels) return this.byLabels(labels);
       if (words === undefined) return this.byAddress(address ?? "");
       const shown = ONLY_LABELS.test(`[${words}]`) ? this.byLabels(words) : this.checked(words);

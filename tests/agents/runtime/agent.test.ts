@@ -155,6 +155,18 @@ describe("a run", () => {
     expect(fake.requests[2]!.results[0]!.text).toMatch(/expected number.*score/s);
   });
 
+  test.each([
+    ['```json\n{"scores": [7]}\n```', 1],
+    ['<think>{"scores": [1]}</think>\n{"scores": [7]}', 1],
+    [callTool("submit", { scores: "[7]" }), 1],
+    ['The page says {"scores": [1]}, which I doubt.', 2],
+  ])("takes the structured answer in %j at request %i", async (first, requests) => {
+    fake.script = inTurn(first, callTool("submit", { scores: [7] }));
+    const body = (run) => runStructured(run, scout, "Score it.", z.object({ scores: z.array(z.number()) }));
+    expect((await trial({ body })).result).toEqual({ ok: true, value: { scores: [7] } });
+    expect(fake.requests).toHaveLength(requests);
+  });
+
   test("can start child workflows, which run side by side in its trace", async () => {
     const waiting = [];
     // Nobody is answered until all three have asked.

@@ -19,6 +19,8 @@ test.each([
   ['[the page](https://a.test/x_(y) "t") [S1.1](https://a.test/x_(y))', "the page [1] [1]", 0],
   ["In [2025], P/E < 15 [sic].", "In [2025], P/E < 15 [sic].", 0],
   ["Up [S9.9] [1] [S1] [Source 2].", `Up ${Array(4).fill("[unverified]").join(" ")}.`, 4],
+  ["Down (S9.9), **S1.2** [Source: S7.7]", "Down ([unverified]), **[1]** [Source: [unverified]]", 2],
+  ["【S6.4†source】 [S1.1 and S6.6]", "【[unverified]†source】 [[1] and [unverified]]", 2],
   ["[S1.1](https://b.test)", "[1] [unverified]", 1],
   ["https://a.test/other, www.b.test!", "[unverified], [unverified]!", 2],
   ["![chart](//b.test/c.png) [go](javascript:alert(1))", "chart [unverified] go [unverified]", 2],
