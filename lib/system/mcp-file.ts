@@ -44,10 +44,17 @@ const serverSchema = z
     description: z.unknown().optional(),
     autoApprove: z.unknown().optional(),
     alwaysAllow: z.unknown().optional(),
+    timeout: z.unknown().optional(),
   })
-  .refine((server) => !server.command !== !server.url, "give a server either a command or a url");
+  .refine((server) => server.disabled || !server.command !== !server.url, "give a server either a command or a url");
 
-const serversSchema = z.record(z.string(), serverSchema).superRefine((servers, context) => {
+/** Nothing else in a disabled entry is read, so it cannot spoil the file. */
+const entrySchema = z.preprocess(
+  (entry) => (switchField.safeParse(Object(entry).disabled).data ? { disabled: true } : entry),
+  serverSchema,
+);
+
+const serversSchema = z.record(z.string(), entrySchema).superRefine((servers, context) => {
   const names = Object.keys(servers);
   if (names.length > MAX_SERVERS) context.addIssue(`list ${MAX_SERVERS} servers at most`);
   const illegal = names.find((name) => !/^[^,/\p{C}]{1,64}$/u.test(name) || name !== name.trim());

@@ -38,8 +38,11 @@ function unpaste(text: string): string {
     .replace(/^( *[\w-]+: | *- )[“‘]([^"\n]*)[”’] *$/gm, (_, key, value) => `${key}${JSON.stringify(value)}`);
 }
 
+/** YAML would read a JSON file's comment as the start of the next value. */
 function withoutComments(text: string): string {
-  return text.trimStart().startsWith("{") ? text.replace(/^ *\/\/.*$/gm, "") : text;
+  const stringOrComment = /("(?:[^"\\\n]+|\\.)*"?)|(?<=[\s,"[\]{}])(?:\/\/[^\n]*|\/\*\s.*?(?:\*\/|$))/gs;
+  if (!text.trimStart().startsWith("{")) return text;
+  return text.replace(stringOrComment, (found, quoted) => quoted ?? found.replace(/.+/g, ""));
 }
 
 /** Counted on tokens, before a parser that recurses and compares every pair of keys is let loose. */

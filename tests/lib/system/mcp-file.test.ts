@@ -28,6 +28,23 @@ test("another program's file is read, with variables filled in", async () => {
   expect(file.ok && file.value.get("a")).toMatchObject({ args: ["/srv/notes", "8"] });
 });
 
+test("comments are no part of a value, and a disabled entry is not read", async () => {
+  writeFileSync(
+    mcpFilePath(),
+    `{ "mcpServers": { /* two
+      servers */
+      "a": { "command": "node", // the "binary"
+        "args": ["a.js", // script
+          "http://x/y // z", "/* data */"] },
+      "b": { "type": "sse", "env": { "K": "$\{UNSET}" }, "disabled": true } } }`,
+  );
+  const file = await readMcpFile();
+  expect(file.ok && Object.fromEntries(file.value)).toMatchObject({
+    a: { command: "node", args: ["a.js", "http://x/y // z", "/* data */"] },
+    b: { disabled: true },
+  });
+});
+
 test("secrets are known wherever they are written, and ordinary values are not taken for them", async () => {
   await read({
     mcpServers: {
