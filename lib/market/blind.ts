@@ -2,6 +2,7 @@ import { anonymous } from "@/lib/domain/anonymous-text";
 import type { Disguise } from "@/lib/domain/disguise";
 import type { Candle, Fundamentals, Indicators, Listing, MarketSnapshot, NewsItem } from "@/lib/domain/market-data";
 import { ok, type Result, refuse } from "@/lib/domain/result";
+import { otherNamesOf } from "./catalogue";
 import type { Market, MarketRefusal } from "./market";
 import { unknownSymbol } from "./source";
 
@@ -14,7 +15,11 @@ export function namesOf(listings: Listing[], disguise: Disguise): Map<string, st
     listings.flatMap(({ symbol, name, kind }) => {
       const alias = disguise.aliasOf(symbol);
       // A fund's name, such as Gold, is also what it holds, and a one-letter ticker is also a word.
-      const names = [...(symbol.length > 1 ? [symbol] : []), ...(name && kind === "stock" ? [name] : [])];
+      const names = [
+        ...(symbol.length > 1 ? [symbol] : []),
+        ...(name && kind === "stock" ? [name] : []),
+        ...otherNamesOf(symbol),
+      ];
       return alias ? names.map((known): [string, string] => [known, alias]) : [];
     }),
   );

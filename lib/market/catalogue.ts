@@ -66,7 +66,11 @@ function plain(text: string): string {
     .trim()} `;
 }
 
-const SHORT_NAMES = { google: "GOOGL", facebook: "META", berkshire: "BRK.B", goldman: "GS", bitcoin: "IBIT" };
+// biome-ignore format: a table
+const SHORT_NAMES = {
+  google: "GOOGL", facebook: "META", berkshire: "BRK.B", goldman: "GS", coke: "KO", pepsi: "PEP", "jp morgan": "JPM",
+  amex: "AXP", lilly: "LLY", exxonmobil: "XOM", bitcoin: "IBIT",
+};
 const NAMES = [
   ...[...KNOWN.values()].map(({ symbol, name = symbol }) => [name.replace(/ ETF$/, ""), symbol] as const),
   ...Object.entries(SHORT_NAMES),
@@ -77,6 +81,15 @@ const WORDS = new Set(["CAT", "COIN", "COST", "DIS", "TIP", "SHY", "SPY", "PEP",
 /** The name, kind and sector of a well-known symbol; of any other, only the symbol. */
 export function listingOf(symbol: string): Listing {
   return KNOWN.get(symbol) ?? { symbol };
+}
+
+/** How people also write a well-known symbol, in lower case: a company's short name, and a ticker that is no word. */
+export function otherNamesOf(symbol: string): string[] {
+  const kind = KNOWN.get(symbol)?.kind;
+  const short = Object.entries(SHORT_NAMES).flatMap(([name, named]) =>
+    named === symbol && kind === "stock" ? name : [],
+  );
+  return kind && symbol.length > 2 && !WORDS.has(symbol) ? [...short, symbol.toLowerCase()] : short;
 }
 
 export function isWellKnown(symbol: string): boolean {

@@ -191,7 +191,7 @@ test.each([false, true])(
 );
 
 test("a blind model sees no real name, price or date, and the ledger keeps them all", async () => {
-  const traders = [modelTrader("Ann", { strategy: "Prefer Apple to MSFT." })];
+  const traders = [modelTrader("Ann", { strategy: "Prefer Apple ($aapl) to MSFT." })];
   const { floor, bodies } = await requestsOf({ blind: true, to: "2025-03-05", market: await aMarket(false), traders });
   const seen = bodies.join("\n");
   expect(
