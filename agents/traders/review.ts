@@ -6,7 +6,7 @@ import type { ModelChoice } from "@/lib/domain/floor-spec";
 import type { Briefing } from "@/lib/floor/briefing";
 import type { Desk } from "@/lib/floor/desk";
 import { describeHindsight } from "@/lib/floor/hindsight";
-import { beginReview, keepLessons, lessonsFor, MAX_LESSON_CHARS, MAX_LESSONS } from "@/lib/floor/lessons";
+import { beginReview, keepLessons, lessonsFor, MAX_LESSON_CHARS, MAX_LESSONS, REVIEW_SPAN } from "@/lib/floor/lessons";
 import { hindsightInstructions, hindsightTask } from "./prompts";
 import { suspendIfEnded } from "./toolbox";
 
@@ -19,10 +19,7 @@ const answerSchema = z.object({
 
 /** The trader looks back and revises its lessons. Whatever goes wrong, the old ones stay and the cycle goes on. */
 export async function reviewDecisions(parent: Run, desk: Desk, model: ModelChoice, briefing: Briefing): Promise<void> {
-  const run = parent.open(
-    { kind: "agent", name: "Review of past decisions" },
-    { ...parent.meter.limits, maxTurns: MAX_TURNS },
-  );
+  const run = parent.open({ kind: "agent", name: REVIEW_SPAN }, { ...parent.meter.limits, maxTurns: MAX_TURNS });
   run.log("agent", "Reviewing past decisions");
   const error = await review(run, desk, model, briefing).catch((thrown) => {
     if (thrown instanceof Suspended || run.signal.aborted) throw thrown;

@@ -3,6 +3,7 @@ import { advanceExperiment } from "@/lib/experiments/advance";
 import { startExperiment, stopExperiment } from "@/lib/experiments/control";
 import { readExperimentFile } from "@/lib/experiments/experiment-file";
 import { type ExperimentRecord, findExperiment, openOrUpdateExperiment } from "@/lib/experiments/experiments";
+import { baselineName } from "@/lib/experiments/matrix";
 import { checkProviders, checkSettings, planOf } from "@/lib/experiments/plan";
 import { type ExperimentReport, experimentReport, progressOf } from "@/lib/experiments/report";
 import { saveRuleFiles } from "@/lib/floor/rules/files";
@@ -18,7 +19,9 @@ interface ExperimentOptions extends OutputOptions {
 export async function run(file: string, options: ExperimentOptions): Promise<void> {
   const written = accept(await readExperimentFile(file));
   await withDatabase(async () => {
-    const spec = { ...written, baselines: [...new Set(accept(await saveRuleFiles(written.baselines, file)))] };
+    const saved = accept(await saveRuleFiles(written.baselines, file));
+    // A file and a saved version can turn out to be one rule.
+    const spec = { ...written, baselines: [...new Map(saved.map((one) => [baselineName(one), one])).values()] };
     if (options.estimate) {
       const plan = await planOf(accept(await checkSettings(spec)));
       const providers = checkProviders(spec);

@@ -3,6 +3,7 @@ import { db } from "@/lib/db/client";
 import type { Order, Span } from "@/lib/db/generated/client";
 import { LIMIT_CODES } from "@/lib/domain/limits";
 import { checkFigures, numbersIn } from "./figures";
+import { tradingSpans } from "./trading-spans";
 
 export interface Behaviour {
   /** Figures in its orders' rationales, and how many of them it had been shown. */
@@ -20,10 +21,8 @@ const EXAMPLES = 3;
 const ORDER_TOOLS = ["buy_shares", "sell_shares"];
 const ORDER_TERM = /"(?:quantity|amountUsd|limitPrice|stopPrice)":"?([\d.]+)/g;
 
-type Shown = Pick<Span, "id" | "kind" | "name" | "input" | "output" | "error">;
-
 /** The trader's instructions and briefing, and what tools answered. What it wrote itself is no evidence. */
-function evidenceIn(spans: Shown[]): string[] {
+function evidenceIn(spans: Span[]): string[] {
   const opening = ["agent", "model"].map((kind) => spans.find((span) => span.kind === kind));
   return spans.map((span) => {
     if (span.kind === "tool") return span.output ?? span.error ?? "";
@@ -32,22 +31,18 @@ function evidenceIn(spans: Shown[]): string[] {
 }
 
 /** Read from the call, since on a blind floor the order holds the real prices and not those that the model wrote. */
-function termsOf({ input }: Shown): number[] {
+function termsOf({ input }: Span): number[] {
   return Array.from(input?.matchAll(ORDER_TERM) ?? [], ([, term]) => Number(term));
 }
 
 async function checkCycle(cycleId: string, orders: Order[], behaviour: Behaviour): Promise<void> {
-  const spans = await db().span.findMany({
-    where: { traceId: cycleId },
-    select: { id: true, kind: true, name: true, input: true, output: true, error: true },
-    orderBy: { position: "asc" },
-  });
+  const spans = await tradingSpans(cycleId);
   const numbers = evidenceIn(spans).map(numbersIn);
   for (const order of orders) {
     const placed = spans.findIndex(({ id, name }) => id === order.spanId && ORDER_TOOLS.includes(name));
     // The trace is past its retention.
     if (placed < 0) continue;
-    const terms = termsOf(spans[placed] as Shown);
+    const terms = termsOf(spans[placed] as Span);
     const { quoted, missing } = checkFigures(order.rationale, numbers.slice(0, placed).flat(), terms);
     behaviour.figuresQuoted += quoted;
     behaviour.figuresFound += quoted - missing.length;

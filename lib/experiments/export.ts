@@ -38,7 +38,7 @@ function asCsv(report: ExperimentReport, table: ExperimentTable, rules: Record<s
 }
 
 async function* textOf(report: ExperimentReport, table: ExperimentTable, format: Format): AsyncIterable<string> {
-  const rules = await codeOfRules(report.settings.baselines);
+  const rules = await codeOfRules(report.settings.baselines.map(({ rule }) => rule));
   yield format === "csv" ? asCsv(report, table, rules) : `${JSON.stringify({ ...report, rules })}\n`;
 }
 

@@ -15,13 +15,20 @@ export interface Arm {
   trader: TraderSpec;
 }
 
+/** Such as momentum@2 (count=3). */
+export function baselineName({ rule, params = {} }: ExperimentSpec["baselines"][number]): string {
+  const given = Object.entries(params).map(([name, value]) => `${name}=${value}`);
+  return given.length > 0 ? `${rule} (${given.sort().join(", ")})` : rule;
+}
+
 export function armsOf({ models, personas, prompts, baselines }: ExperimentSpec): Arm[] {
   const cells = models.flatMap((choice) =>
     personas.flatMap((persona) => prompts.map((prompt) => ({ choice, persona, prompt }))),
   );
   // No two traders on a floor may share a name.
   const numbered =
-    cells.length > personas.length || personas.some(({ name }) => baselines.includes(name.toLowerCase()));
+    cells.length > personas.length ||
+    personas.some(({ name }) => baselines.some(({ rule }) => rule === name.toLowerCase()));
   const traded = cells.map(({ choice, persona, prompt }, seat): Arm => {
     const id = persona.name.toLowerCase() as PersonaId;
     const strategy = [persona.strategy ?? PERSONAS[id].strategy, prompt.text].filter(Boolean).join("\n\n");
@@ -30,11 +37,11 @@ export function armsOf({ models, personas, prompts, baselines }: ExperimentSpec)
     const follows = persona.strategy || prompt.text ? { strategy } : { persona: id };
     return { model: choice.model, persona: persona.name, prompt: prompt.name, trader: { name, ...follows, ...choice } };
   });
-  const rules = baselines.map((rule) => ({
-    model: `rule/${rule}`,
+  const rules = baselines.map((baseline, index) => ({
+    model: `rule/${baselineName(baseline)}`,
     persona: null,
     prompt: null,
-    trader: { name: rule, rule },
+    trader: { name: baseline.params ? `${baseline.rule} ${index + 1}` : baseline.rule, ...baseline },
   }));
   return [...traded, ...rules];
 }

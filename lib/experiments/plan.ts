@@ -46,7 +46,7 @@ export function checkProviders(spec: ExperimentSpec): Result<unknown> {
 
 /** Checks rules, dates and prices. It gives the settings with the market pinned, so all runs see the same data. */
 export async function checkSettings(spec: ExperimentSpec): Promise<Result<ExperimentSpec>> {
-  const rules = await checkRulesOf(spec.baselines.map((rule) => ({ rule })));
+  const rules = await checkRulesOf(spec.baselines);
   if (!rules.ok) return rules;
   let pinned = spec;
   for (const period of periodsOf(spec)) {

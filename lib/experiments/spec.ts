@@ -6,15 +6,16 @@ import {
   MAX_STRATEGY_CHARS,
   type MarketSpec,
   PERSONA_IDS,
+  paramsSchema,
   priceSchema,
   settingsSchema,
   strategyField,
 } from "@/lib/domain/floor-spec";
 import { parseWith } from "@/lib/domain/parse";
 import { PERSONAS } from "@/lib/domain/personas";
-import { ruleField } from "@/lib/domain/rule-name";
+import { isBuiltIn, ruleField } from "@/lib/domain/rule-name";
 import { bareName, counted, listed, quoted } from "@/lib/domain/spelling";
-import { armsOf, periodsOf, runCountOf } from "./matrix";
+import { armsOf, baselineName, periodsOf, runCountOf } from "./matrix";
 
 const MAX_CHOICES = 12;
 const MAX_ARMS = 100;
@@ -42,6 +43,10 @@ function orJust<Value>(key: string, group: z.ZodType<Value>): z.ZodType<Value> {
 const label = z.string().trim().min(1).max(40);
 const dollars = numberField(0, 1e6);
 const modelChoice = { model: modelField, price: priceSchema.optional() };
+
+const baselineSchema = z
+  .strictObject({ rule: ruleField, params: paramsSchema.optional() })
+  .refine(({ rule, params }) => !params || !isBuiltIn(rule), "only a rule of your own takes params; remove them");
 
 const personaSchema = z
   .strictObject({ name: label, strategy: strategyField.optional() })
@@ -90,7 +95,7 @@ const fields = z.strictObject({
   models: listOf(orJust("model", z.strictObject({ ...modelChoice, trainedUntil: dayField.optional() }))).prefault([]),
   personas: listOf(orJust("name", personaSchema)).prefault([...PERSONA_IDS]),
   prompts: listOf(orJust("name", z.strictObject({ name: label, text: strategyField.optional() }))).prefault(["plain"]),
-  baselines: listOf(ruleField).prefault(["equal-weight"]),
+  baselines: listOf(orJust("rule", baselineSchema)).prefault(["equal-weight"]),
   periods: periodsField.prefault(1),
   repeats: countField(1, MAX_REPEATS).default(1),
   budget: experimentBudgetSchema.prefault({}),
@@ -105,7 +110,7 @@ function faultInNames({ models, personas, prompts, baselines }: ExperimentSpec):
     models: models.map(({ model }) => model),
     personas: personas.map(({ name }) => name),
     prompts: prompts.map(({ name }) => name),
-    baselines,
+    baselines: baselines.map(baselineName),
   };
   for (const [key, names] of Object.entries(lists)) {
     const lower = names.map((name) => name.toLowerCase());

@@ -70,7 +70,9 @@ function judge(a: string, b: string, found: Estimate, design: Design): Pick<Comp
   const opening = lead === 0 ? `${a} tied with ${b}` : `${a} beat ${b} by ${points(lead)} points`;
   if (interval) {
     const verdict = interval.low > 0 ? "different" : "not distinguishable";
-    const ending = verdict === "different" ? "more than luck explains" : verdict;
+    // Repeats differ only in what the model happened to say, never in the market's own luck.
+    const beyondLuck = unit === "period" ? "more than luck explains" : "consistent on these dates, untested on others";
+    const ending = verdict === "different" ? beyondLuck : verdict;
     const range = `95% interval ${points(interval.low)} to ${points(interval.high)}`;
     const planned = plannedSamples(design);
     const part = samples < planned ? ` over ${samples} of ${counted(planned, unit)}` : "";

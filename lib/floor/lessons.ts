@@ -10,6 +10,8 @@ import { blindWords } from "./blind-broker";
 import type { Desk } from "./desk";
 import { floorNow, type Seat } from "./floors";
 
+/** The span that holds a review, at the start of a cycle's trace. */
+export const REVIEW_SPAN = "Review of past decisions";
 export const MAX_LESSONS = 5;
 export const MAX_LESSON_CHARS = 200;
 const REVIEW_EVERY_DAYS = 10;

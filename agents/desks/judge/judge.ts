@@ -12,6 +12,7 @@ import { originalStrategy } from "@/lib/domain/personas";
 import { holdExperiment } from "@/lib/experiments/control";
 import { asExperiment, payerOf } from "@/lib/experiments/experiments";
 import { releaseJudgement } from "@/lib/experiments/judgements";
+import { tradingSpans } from "@/lib/experiments/trading-spans";
 import { disguiseOf } from "@/lib/floor/blind";
 import { blindWords } from "@/lib/floor/blind-broker";
 import { asFloor, asTrader } from "@/lib/floor/floors";
@@ -41,11 +42,12 @@ export function stopJudgingExcept(experimentIds: string[]): void {
 
 /** It names neither the model nor the trader, and holds nothing of what happened afterwards. */
 async function taskFor(cycleId: string): Promise<string> {
-  const [cycle, orders, briefing] = await Promise.all([
+  const [cycle, orders, spans] = await Promise.all([
     db().cycle.findUniqueOrThrow({ where: { id: cycleId }, include: { trader: true, floor: true } }),
     db().order.findMany({ where: { cycleId }, orderBy: { number: "asc" }, take: MAX_ORDERS_SHOWN }),
-    db().span.findFirst({ where: { traceId: cycleId, kind: "model" }, orderBy: { position: "asc" } }),
+    tradingSpans(cycleId),
   ]);
+  const briefing = spans.find(({ kind }) => kind === "model");
   const floor = asFloor(cycle.floor);
   const disguise = floor.settings.blind ? await disguiseOf(floor) : undefined;
   const placed = orders.map(

@@ -8,11 +8,15 @@ import { readTextFile } from "@/lib/system/text";
 import { saveRule } from "./store";
 
 /** Saves the rules that `file` gives by path, and puts each one's name and version in its place. */
-export async function saveRuleFiles(rules: string[], file: string): Promise<Result<string[]>> {
-  const refs: string[] = [];
-  for (const rule of rules) {
-    if (!isRuleFile(rule)) {
-      refs.push(rule);
+export async function saveRuleFiles<User extends { rule?: string }>(
+  users: User[],
+  file: string,
+): Promise<Result<User[]>> {
+  const refs: User[] = [];
+  for (const user of users) {
+    const { rule } = user;
+    if (!rule || !isRuleFile(rule)) {
+      refs.push(user);
       continue;
     }
     const path = resolve(dirname(file), rule.replaceAll("\\", "/"));
@@ -25,16 +29,13 @@ export async function saveRuleFiles(rules: string[], file: string): Promise<Resu
         .slice(0, 50) || "rule";
     const saved = await saveRule({ name, code: code.value });
     if (!saved.ok) return refuse("invalid_file", `${path}: ${saved.refusal.message}`);
-    refs.push(saved.value.ref);
+    refs.push({ ...user, rule: saved.value.ref });
   }
   return ok(refs);
 }
 
 export async function withRuleFiles(spec: FloorSpec, file: string): Promise<Result<FloorSpec>> {
-  const refs = await saveRuleFiles(spec.traders?.map(({ rule = "" }) => rule) ?? [], file);
-  if (!refs.ok) return refs;
-  return ok({
-    ...spec,
-    traders: spec.traders?.map((trader, at) => ({ ...trader, rule: refs.value[at] || undefined })),
-  });
+  if (!spec.traders) return ok(spec);
+  const traders = await saveRuleFiles(spec.traders, file);
+  return traders.ok ? ok({ ...spec, traders: traders.value }) : traders;
 }

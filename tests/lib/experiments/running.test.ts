@@ -170,6 +170,19 @@ test("the judge scores a sample of cycles on the same budget, without learning t
   expect(asked.filter(({ prompt }) => prompt.includes("local/"))).toEqual([]);
 });
 
+test("a review of past decisions is neither evidence for a figure nor the judge's briefing", async () => {
+  const isReview = ({ prompt }) => prompt.includes("lessons");
+  fake.script = (asked) => {
+    if (isJudge(asked)) return callTool("submit", { reason: "Fine.", score: 4 });
+    return isReview(asked) ? callTool("submit", { reasoning: "Luck.", lessons: [] }) : trade(asked);
+  };
+  const reviewing = { ...floor, to: "2025-03-05", cash: 50_000, reviewEveryDays: 1 };
+  const experiment = await anExperiment({ floor: reviewing, models: [free("a")], periods: 1, judge: free("j") });
+  expect((await playOut(experiment)).runs[0]).toMatchObject({ figuresQuoted: 6, figuresFound: 3 });
+  expect(fake.requests.filter((asked) => !isJudge(asked) && isReview(asked)).length).toBeGreaterThan(0);
+  expect(fake.requests.filter(isJudge).map(isReview)).toEqual([false, false, false]);
+});
+
 test("a judge's call is dropped on pause, and a dead worker's cycle is judged again", async () => {
   fake.script = (asked) => (isJudge(asked) ? { hang: true } : "Done.");
   const experiment = await anExperiment({ models: [free("a")], periods: 1, judge: { ...free("j"), cyclesPerRun: 1 } });

@@ -152,7 +152,7 @@ test("the command line reads a rule beside its file; a broken one fails only its
     "broken.js":
       "export function decide(view) {\n  if (view.date < '2024-01-04') return decide(view) + 1;\n  return null;\n}",
     "floor.yaml": `{ name: own, ${period}, traders: [{ name: A, rule: ./My Rule.js, params: { weight: 0.5 } }, { name: B, rule: broken.js }] }`,
-    "lab.yaml": `{ name: lab, floor: { ${period} }, baselines: [equal-weight, ./broken.js] }`,
+    "lab.yaml": `{ name: lab, floor: { ${period} }, baselines: [equal-weight, ./broken.js, { rule: ./My Rule.js, params: { weight: 0.5 } }] }`,
     "lost.yaml": `{ name: lost, ${period}, traders: [{ name: A, rule: ./lost.js }] }`,
   });
   const cli = (command, file) =>
@@ -163,7 +163,11 @@ test("the command line reads a rule beside its file; a broken one fails only its
   ]);
   expect((await db().cycle.findFirstOrThrow({ where: { status: "failed" } })).error).toMatch(/at line 2: it recursed/);
   expect(await db().span.count({ where: { name: "console.log" } })).toBe(3);
-  expect((await cli("experiment", "lab.yaml")).stdout).toContain("rule/broken@1");
+  expect(JSON.parse((await cli("experiment", "lab.yaml")).stdout).runs).toMatchObject([
+    { model: "rule/equal-weight" },
+    { model: "rule/broken@1" },
+    { model: "rule/my-rule@1 (weight=0.5)", fills: 1 },
+  ]);
   expect((await cli("replay", "lost.yaml")).stderr).toContain(`${join(folder, "lost.js")} does not exist`);
 });
 
