@@ -7,6 +7,7 @@ import { benchmarkSeries, ChartArea } from "@/components/chart/use-curves";
 import { date } from "@/components/format";
 import { type Past, rowOn } from "@/components/replay/use-past-day";
 import { shadingOf } from "@/components/scores/band";
+import { NOT_RANKED, TraderMarks } from "@/components/scores/trader-marks";
 import { Card } from "@/components/ui/card";
 import { Signed } from "@/components/ui/figures";
 import { seatColour } from "@/components/ui/seat";
@@ -14,6 +15,7 @@ import { useSlidingRows } from "@/components/ui/sliding-rows";
 import type { Curves } from "@/lib/floor/reports/curves";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 import type { Band } from "@/lib/floor/scores/luck-view";
+import { inPlaces } from "./places";
 
 interface FloorChartProps {
   floor: FloorView;
@@ -28,7 +30,7 @@ interface FloorChartProps {
   children: ReactNode;
 }
 
-/** The legend too. Traders that are level share a rank. */
+/** The legend too. */
 function Ranking({
   floor,
   series,
@@ -44,11 +46,16 @@ function Ranking({
   if (past) current.set("benchmark", past.benchmarkReturnPct ?? 0);
   const latest = ({ id }: Series): number =>
     current.get(id) ?? curves.returns[id]?.findLast((value) => value !== null) ?? 0;
-  const ranked = series.toSorted((a, b) => latest(b) - latest(a));
-  const traders = ranked.filter(({ benchmark }) => !benchmark);
+  const traders = new Map((past ?? floor).traders.map((one) => [one.accountId, one]));
+  const places = inPlaces(
+    series.map((one) => {
+      const trader = traders.get(one.id);
+      return { ...one, trader, returnPct: latest(one), ranked: trader?.ranked ?? true };
+    }),
+  );
   return (
     <ul ref={list} aria-label="Ranking" className="relative mx-2 flex flex-col gap-px">
-      {ranked.map((one) => (
+      {places.map((one) => (
         <li key={one.id}>
           <button
             type="button"
@@ -57,15 +64,20 @@ function Ranking({
             onClick={() => onFocus(one.id === focusId ? undefined : one.id)}
             className="flex h-8 w-full items-center gap-2 rounded-md bg-surface px-2 text-left -outline-offset-2 enabled:hover:bg-raised aria-pressed:bg-raised"
           >
-            <span className="min-w-3.5 shrink-0 text-muted text-xs">
-              {one.benchmark ? "" : traders.findIndex((other) => latest(other) === latest(one)) + 1}
+            <span className="min-w-3.5 shrink-0 text-muted text-xs" title={one.ranked ? undefined : NOT_RANKED}>
+              {one.ranked ? one.rank : "–"}
             </span>
             <span
               className={clsx("w-3 shrink-0 border-t-2", one.benchmark && "border-dotted")}
               style={{ borderColor: one.colour }}
             />
-            <span className={clsx("flex-1 truncate", one.benchmark ? "text-muted" : "font-medium")}>{one.name}</span>
-            <Signed value={latest(one)} unit="pct" className="min-w-16 text-right" />
+            <span className="flex min-w-0 flex-1 items-baseline gap-1.5 overflow-hidden">
+              <span title={one.name} className={clsx("min-w-6 truncate", one.benchmark ? "text-muted" : "font-medium")}>
+                {one.name}
+              </span>
+              {one.trader && <TraderMarks trader={one.trader} />}
+            </span>
+            <Signed value={one.returnPct} unit="pct" className="min-w-16 text-right" />
           </button>
         </li>
       ))}

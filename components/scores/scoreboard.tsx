@@ -16,6 +16,7 @@ import type { LuckView } from "@/lib/floor/scores/luck-view";
 import type { Performance, Score, Scores } from "@/lib/floor/scores/scores";
 import { FloorExports } from "./floor-exports";
 import { LuckPlace } from "./luck-place";
+import { NOT_RANKED, TraderMarks } from "./trader-marks";
 import { useScores } from "./use-scores";
 
 /** The benchmark's row has only its performance. */
@@ -32,6 +33,10 @@ function figure(header: string, key: keyof Score, format: (figure: number) => Re
   return { header, numeric: true, cell };
 }
 
+function reliability(pct: number): ReactNode {
+  return <span className={pct < 50 ? "text-loss" : pct < 90 ? "text-warn" : undefined}>{percent(pct)}</span>;
+}
+
 const FIGURES = [
   figure("Return", "returnPct", signed),
   figure("Net of model", "netReturnPct", signed),
@@ -43,7 +48,7 @@ const FIGURES = [
   figure("Beta", "beta", ratio),
   figure("Turnover", "turnover", (times) => `${ratio(times)}×`),
   figure("Win rate", "winRatePct", percent),
-  figure("Reliability", "reliabilityPct", percent),
+  figure("Reliability", "reliabilityPct", reliability),
 ];
 
 /** Reliability counts these cycles as completed, so they are shown beside it. */
@@ -60,12 +65,14 @@ function withoutTools({ traders }: FloorView): Column<Row> {
   return { header: "No tool", numeric: true, cell };
 }
 
-function Name({ row }: { row: Row }): ReactNode {
+function Name({ row, floor }: { row: Row; floor: FloorView }): ReactNode {
   if (!isTrader(row)) return <span className="pl-4 text-muted">{row.name} (benchmark)</span>;
+  const trader = floor.traders.find(({ accountId }) => accountId === row.accountId);
   return (
     <Link href={traderPath(row.traderId)} prefetch={false} title={row.model} className="flex items-center gap-2">
       <SeatDot seat={row.seat} />
       <span className="max-w-40 truncate font-medium hover:underline">{row.name}</span>
+      {trader && <TraderMarks trader={trader} />}
       {row.modelCostUsd === null && (
         <Badge title="Its model cost is unknown, so it is ranked by return.">Outside agent</Badge>
       )}
@@ -80,7 +87,9 @@ function Footnote({ scores, luck }: { scores: Scores; luck: LuckView | undefined
   }
   return (
     <>
-      From {counted(days, "trading day")}. Volatility, Sharpe, Sortino, alpha and turnover are yearly rates.{" "}
+      From {counted(days, "trading day")}
+      {scores.traders.some(({ since }) => since) && ", or fewer where marked “since”"}. Volatility, Sharpe, Sortino,
+      alpha and turnover are yearly rates.{" "}
       {luck?.twins &&
         luck.through &&
         `Each trader's ${count(luck.twins)} twins made the same trades on random symbols, up to ${date(luck.through)}. `}
@@ -92,8 +101,13 @@ function Footnote({ scores, luck }: { scores: Scores; luck: LuckView | undefined
 export function Scoreboard({ floor, luck }: { floor: FloorView; luck: LuckView | undefined }): ReactNode {
   const { value: scores, error } = useScores(floor);
   const columns: Column<Row>[] = [
-    { header: "Trader", cell: (row) => <Name row={row} /> },
-    { header: "Against random twins", cell: (row) => isTrader(row) && <LuckPlace score={row} luck={luck} /> },
+    { header: "Trader", cell: (row) => <Name row={row} floor={floor} /> },
+    {
+      header: "Against random twins",
+      cell: (row) =>
+        isTrader(row) &&
+        (row.ranked ? <LuckPlace score={row} luck={luck} /> : <Badge title={NOT_RANKED}>Not ranked</Badge>),
+    },
     ...FIGURES,
   ];
   if (floor.traders.some((trader) => trader.cyclesWithoutTools > 0)) columns.push(withoutTools(floor));

@@ -10,6 +10,7 @@ import { spendOf } from "../budget";
 import { asTrader, type FloorRecord, floorById, isReplay } from "../floors";
 import { hasWorker } from "../workers";
 import { type EntryView, entryView, latestEntries } from "./entries";
+import { type Footing, firstRoundAt, footingOf } from "./footing";
 import { type FloorSummary, summarise } from "./report";
 import { currentAccounts, readStandings, styleOf, type TraderReport } from "./standings";
 
@@ -20,7 +21,7 @@ interface LastCycle {
   error: string | null;
 }
 
-export interface TraderView extends TraderReport {
+export interface TraderView extends TraderReport, Footing {
   id: string;
   accountId: string;
   seat: number;
@@ -74,16 +75,18 @@ function lastTwoCycles(traderIds: string[]): Promise<(LastCycle & { accountId: s
 async function traderViews(floorId: string): Promise<TraderView[]> {
   const standings = await readStandings(currentAccounts(floorId));
   const accountIds = standings.map(({ account }) => account.id);
-  const [entries, cycles, orders] = await Promise.all([
+  const [entries, cycles, orders, firstRound] = await Promise.all([
     latestEntries(accountIds, ROWS_ON_A_CARD),
     lastTwoCycles(standings.map(({ account }) => account.traderId)),
     db().order.groupBy({ by: ["accountId"], where: { accountId: { in: accountIds }, status: "open" }, _count: true }),
+    firstRoundAt(floorId),
   ]);
-  return standings.map(({ account: { id, trader }, report }) => {
+  return standings.map(({ account: { id, trader, openedAt }, report }) => {
     const own = ({ accountId }: { accountId: string }): boolean => accountId === id;
     const ended = cycles.filter(own).find(({ status }) => status === "completed" || status === "failed");
     return {
       ...report,
+      ...footingOf(report.cycles.completed, openedAt, firstRound),
       id: trader.id,
       accountId: id,
       seat: trader.seat,

@@ -1,7 +1,7 @@
 // A replay as it stood at the close of an earlier day, rebuilt from its ledgers.
 import { db } from "@/lib/db/client";
 import { exactly } from "@/lib/db/exactly";
-import type { DailyValue, Prisma } from "@/lib/db/generated/client";
+import type { Account, DailyValue, Prisma } from "@/lib/db/generated/client";
 import { type Day, sessionOn } from "@/lib/domain/calendar";
 import { worth } from "@/lib/domain/ledger";
 import { type Shares, toDecimal, type Usd } from "@/lib/domain/money";
@@ -12,11 +12,12 @@ import { type FloorRecord, isReplay, marketOf } from "../floors";
 import { quotesOf } from "../universe";
 import { entryView } from "./entries";
 import type { TraderView } from "./floor-view";
+import { type Footing, firstRoundAt, footingOf } from "./footing";
 import { type Holding, toPct } from "./standings";
 
 type Figures = "id" | "cash" | "value" | "profit" | "returnPct" | "fills" | "holdingCount" | "staleCount";
 
-export interface PastTrader extends Pick<TraderView, Figures | "holdings" | "entries"> {
+export interface PastTrader extends Pick<TraderView, Figures | "holdings" | "entries">, Footing {
   lines: Line[];
 }
 
@@ -82,9 +83,10 @@ async function linesBy(traderId: string, close: Date): Promise<Line[]> {
 }
 
 async function pastTrader(
-  traderId: string,
+  { traderId, openedAt }: Pick<Account, "traderId" | "openedAt">,
   { seriesId, value, growth }: DailyValue,
   market: Market,
+  firstRound: Date | null,
 ): Promise<PastTrader> {
   const close = market.now;
   // Money moved while the clock stood at the close came after that day's valuation.
@@ -92,7 +94,7 @@ async function pastTrader(
     accountId: seriesId,
     OR: [{ at: { lt: close } }, { at: close, symbol: { not: null } }],
   } satisfies Prisma.LedgerEntryWhereInput;
-  const [totals, entries, lines] = await Promise.all([
+  const [totals, entries, lines, completed] = await Promise.all([
     db().$queryRaw<Total[]>`
       SELECT symbol, sum(quantity)::bigint AS quantity, sum(cost)::bigint AS cost, sum(cash)::bigint AS cash,
         count(*) FILTER (WHERE kind IN ('buy', 'sell'))::int AS fills
@@ -100,10 +102,12 @@ async function pastTrader(
       GROUP BY symbol`,
     db().ledgerEntry.findMany({ where, orderBy: [{ at: "desc" }, { id: "desc" }], take: ROWS }),
     linesBy(traderId, close),
+    db().cycle.count({ where: { traderId, accountId: seriesId, status: "completed", at: { lte: close } }, take: 1 }),
   ]);
   const holdings = await holdingsOf(totals, market, value);
   return {
     id: traderId,
+    ...footingOf(completed, openedAt, firstRound),
     cash: toDecimal(totals.reduce((sum, { cash }) => sum + cash, 0n)),
     value: toDecimal(value),
     profit: toDecimal(value - (totals.find(({ symbol }) => symbol === null)?.cash ?? 0n)),
@@ -122,18 +126,19 @@ export async function pastDay(floor: FloorRecord, day: Day, seats: number): Prom
   if (!isReplay(floor)) return refuse("not_a_replay", "Only a replay can be shown as of a past day.");
   const traders = await db().trader.findMany({
     where: { floorId: floor.id, removedAt: null },
-    select: { id: true, accounts: { select: { id: true } } },
+    select: { accounts: { select: { id: true, traderId: true, openedAt: true } } },
     orderBy: { seat: "asc" },
     take: seats,
   });
-  const owners = new Map(traders.flatMap(({ id, accounts }) => accounts.map((account) => [account.id, id])));
-  const points = await db().dailyValue.findMany({ where: { day, seriesId: { in: [floor.id, ...owners.keys()] } } });
+  const accounts = new Map(traders.flatMap((trader) => trader.accounts.map((account) => [account.id, account])));
+  const points = await db().dailyValue.findMany({ where: { day, seriesId: { in: [floor.id, ...accounts.keys()] } } });
   if (points.length === 0) return refuse("not_found", `The replay has no close on ${day}; choose a day it has traded.`);
   const market = marketOf(floor, sessionOn(day).close);
+  const firstRound = await firstRoundAt(floor.id);
   const past: PastTrader[] = [];
   for (const point of points) {
-    const traderId = owners.get(point.seriesId);
-    if (traderId) past.push(await pastTrader(traderId, point, market));
+    const account = accounts.get(point.seriesId);
+    if (account) past.push(await pastTrader(account, point, market, firstRound));
   }
   const benchmark = points.find(({ seriesId }) => seriesId === floor.id);
   return ok({ day, benchmarkReturnPct: benchmark ? toPct(benchmark.growth - 1) : null, traders: past });

@@ -4,6 +4,7 @@ import { capitalOf, MIN_DAYS, metricsOf, turnoverOf, type ValuePoint } from "@/l
 import { toNumber } from "@/lib/domain/money";
 import { type TrainedModel, trainingNote } from "@/lib/domain/training-data";
 import { asTrader, type FloorRecord } from "../floors";
+import { type Footing, firstRoundAt, footingOf } from "../reports/footing";
 import { summarise } from "../reports/report";
 import { currentAccounts, readStandings, type Standing, toPct } from "../reports/standings";
 
@@ -19,7 +20,7 @@ export interface Performance {
   beta: number | null;
 }
 
-export interface Score extends Performance {
+export interface Score extends Performance, Footing {
   traderId: string;
   accountId: string;
   seat: number;
@@ -46,7 +47,7 @@ export interface Scores {
   /** A warning that a model may remember the period. */
   note: string | null;
   benchmark: (Performance & { name: string }) | null;
-  /** Best first, by return net of model cost where that is known. */
+  /** Best first, by return net of model cost where that is known, and then those that are not ranked. */
   traders: Score[];
 }
 
@@ -85,7 +86,12 @@ function performanceOf(points: ValuePoint[], benchmark: ValuePoint[]): Performan
   };
 }
 
-function scoreOf({ account, report }: Standing, points: ValuePoint[], benchmark: ValuePoint[], cash: number): Score {
+function scoreOf(
+  { account, report }: Standing,
+  points: ValuePoint[],
+  benchmark: ValuePoint[],
+  cash: number,
+): Omit<Score, keyof Footing> {
   const { name, model, returnPct, maxDrawdownPct, modelCostUsd, assumedCostUsd, cycles } = report;
   const tooEarly = points.length < MIN_DAYS;
   return {
@@ -123,11 +129,18 @@ export async function scoresOf(floor: FloorRecord): Promise<Scores> {
   const series = await dailyValues([floor.id, ...standings.map(({ account }) => account.id)]);
   const market = series.get(floor.id) ?? [];
   const { benchmark } = summarise(floor);
-  const traders = standings.map((one) => scoreOf(one, series.get(one.account.id) ?? [], market, floor.settings.cash));
+  const firstRound = await firstRoundAt(floor.id);
+  const traders = standings.map((one) => ({
+    ...scoreOf(one, series.get(one.account.id) ?? [], market, floor.settings.cash),
+    ...footingOf(one.report.cycles.completed, one.account.openedAt, firstRound),
+  }));
   return {
     minDays: MIN_DAYS,
     note: trainingNote(floor.settings, standings.flatMap(modelsUsed)) ?? null,
     benchmark: benchmark && { ...performanceOf(market, market), ...benchmark },
-    traders: traders.sort((a, b) => (b.netReturnPct ?? b.returnPct) - (a.netReturnPct ?? a.returnPct)),
+    traders: traders.sort(
+      (a, b) =>
+        Number(b.ranked) - Number(a.ranked) || (b.netReturnPct ?? b.returnPct) - (a.netReturnPct ?? a.returnPct),
+    ),
   };
 }

@@ -7,9 +7,10 @@ import { advanceFloor } from "@/lib/floor/advance";
 import { cancelReplay } from "@/lib/floor/cancel-replay";
 import { startFloor } from "@/lib/floor/control";
 import { floorById } from "@/lib/floor/floors";
+import { floorView } from "@/lib/floor/reports/floor-view";
 import { pastDay } from "@/lib/floor/reports/past-day";
 import { floorReport } from "@/lib/floor/reports/report";
-import { addTrader } from "@/lib/floor/roster";
+import { addTrader, pauseTrader } from "@/lib/floor/roster";
 import { luckThrough } from "@/lib/floor/scores/crowds";
 import { endLuckThread, luckOf } from "@/lib/floor/scores/luck";
 import { scoresOf } from "@/lib/floor/scores/scores";
@@ -69,6 +70,27 @@ test("a deposit is no profit, model cost comes off the return, and a late trader
   expect(luck!.places[ann.id]).toMatchObject({ beat: expect.closeTo(0.75, 1), verdict: "within" });
   expect(luck!.bands[ann.id].at(-1)).toMatchObject({ 0: expect.closeTo(1, 6), 4: expect.closeTo(1.24, 6) });
   expect(luck!.bands[traders[1].accountId].filter(Boolean)).toHaveLength(10);
+});
+
+test("a trader with no completed cycle is last though it lost least, and a late one says since when", async () => {
+  const traders = ["Idle", "Ann"].map((name) => ({ name, rule: "value" }));
+  const floor = await aRunningFloor({ ...(await twoStocks()), to: DAYS[2], traders });
+  accepted(await pauseTrader((await floorView(floor)).traders[0].id));
+  await playReplay(floor, async (desk, round) => {
+    await order(desk, "buy", "FLAT", { amountUsd: 1000 });
+    if (round === 1 && desk.trader.name === "Ann")
+      accepted(await addTrader(floor.name, { name: "Late", rule: "value" }));
+  });
+  const [idle, ann, late] = [
+    { ranked: false, since: null, returnPct: 0 },
+    { ranked: true, since: null },
+    { ranked: true, since: "2025-03-04T14:30:00.000Z" },
+  ];
+  const finished = await floorById(floor.id);
+  expect((await scoresOf(finished)).traders).toMatchObject([late, ann, idle]);
+  expect((await floorView(finished)).traders).toMatchObject([idle, ann, late]);
+  const { traders: earlier } = accepted(await pastDay(finished, DAYS[1], 3));
+  expect(earlier.find(({ since }) => since)).toMatchObject({ ...late, ranked: false });
 });
 
 test("a band carried on day by day is the band worked out at once, and none is made too early", async () => {

@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import { date, shortDate } from "@/components/format";
+import type { TraderView } from "@/lib/floor/reports/floor-view";
+
+export const NOT_RANKED = "Not ranked, since it has completed no cycle.";
+
+/** What to know before comparing its return with the others'. */
+export function TraderMarks({ trader: { paused, failure, since } }: { trader: TraderView }): ReactNode {
+  return (
+    <span className="flex shrink-0 gap-1.5 whitespace-nowrap text-2xs empty:hidden">
+      {paused ? <span className="text-warn">Paused</span> : failure && <span className="text-loss">Failing</span>}
+      {since && (
+        <span className="text-muted" title={`Its account opened on ${date(since)}, after the floor's first round.`}>
+          since {shortDate(since)}
+        </span>
+      )}
+    </span>
+  );
+}
