@@ -25,9 +25,15 @@ function presentOf({ traders }: FloorView): Present {
   };
 }
 
-/** A floor's curves over a chosen range, read again whenever it is valued. */
-export function useCurves(floor: FloorView, first: Curves, query: Record<string, string>): LiveCurves {
-  const [range, setRange] = useState<Range>("all");
+/** A floor's curves over a chosen range, read again whenever it is valued. A past day is measured from the start, so it allows only All. */
+export function useCurves(
+  floor: FloorView,
+  first: Curves,
+  query: Record<string, string>,
+  pastDay?: string,
+): LiveCurves {
+  const [picked, setRange] = useState<Range>("all");
+  const range = pastDay ? "all" : picked;
   const path = `/api${floorPath(floor.name)}/curves?${new URLSearchParams({ range, ...query })}`;
   const version = [floor.valuedAt, ...floor.traders.map(({ accountId }) => accountId)].join();
   const [rendered] = useState(path + version);
@@ -42,7 +48,11 @@ export function useCurves(floor: FloorView, first: Curves, query: Record<string,
   // A replay is valued once a day.
   const options = Object.entries(RANGE_LABELS)
     .filter(([value]) => !(floor.replay && value === "1d"))
-    .map(([value, label]) => ({ value: value as Range, label }));
+    .map(([value, label]) => ({
+      value: value as Range,
+      label,
+      whyNot: pastDay && value !== "all" ? "Go back to the latest day to choose a range" : undefined,
+    }));
   return {
     curves,
     rangePicker: <Segmented label="Range" options={options} value={range} onChange={setRange} />,

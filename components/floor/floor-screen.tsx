@@ -41,9 +41,9 @@ export function FloorScreen({ start, curves: firstCurves, floors, days }: FloorS
   const [focusId, setFocusId] = useState<string>();
   const [kinds, setKinds] = useState<Kind[]>([]);
   const [columns, setColumns] = useState(COLUMNS_AT_A_TIME);
-  const { curves, rangePicker } = useCurves(floor, firstCurves, focusId ? { account: focusId } : {});
+  const { chosen, past, error, slider } = usePastDay(floor, days, columns);
+  const { curves, rangePicker } = useCurves(floor, firstCurves, focusId ? { account: focusId } : {}, chosen);
   const luck = useLuck(floor, focusId);
-  const { past, error, slider } = usePastDay(floor, days, columns);
   const { traders } = floor;
   const hidden = traders.length - columns;
   const columnCurves = past ? curvesUpTo(curves, past.day) : curves;

@@ -1,6 +1,6 @@
 "use client";
 
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useMemo } from "react";
 import { date } from "@/components/format";
 import type { FloorStart } from "@/components/live/use-live-floor";
 import { floorPath } from "@/components/paths";
@@ -8,6 +8,7 @@ import { useFetched } from "@/components/use-fetched";
 import type { Curves } from "@/lib/floor/reports/curves";
 import type { FloorView, TraderView } from "@/lib/floor/reports/floor-view";
 import type { PastDay } from "@/lib/floor/reports/past-day";
+import { useDayInAddress } from "./use-day-in-address";
 
 /** The traders and logs at an earlier close. */
 export interface Past extends Omit<PastDay, "traders"> {
@@ -16,6 +17,8 @@ export interface Past extends Omit<PastDay, "traders"> {
 }
 
 interface DayChoice {
+  /** Set at once, while `past` may still be on its way. */
+  chosen?: string;
   past?: Past;
   error?: string;
   slider: ReactNode;
@@ -48,13 +51,14 @@ export function curvesUpTo(curves: Curves, day: string): Curves {
 
 /** A slider over the closes that a replay has reached, out of all its `days`. Its right end is the present. */
 export function usePastDay(floor: FloorView, days: string[], seats: number): DayChoice {
-  const [chosen, setChosen] = useState<string>();
+  const last = days.indexOf(floor.valuedAt?.slice(0, 10) ?? "");
+  const [asked, choose] = useDayInAddress();
+  const chosen = days.find((day, index) => day === asked && index < last);
   const path =
     chosen && `/api${floorPath(floor.name)}/days/${chosen}?seats=${Math.min(seats, floor.traders.length) || 1}`;
   const { value, error } = useFetched<PastDay>(path);
   const past = useMemo(() => (chosen && value ? pastOf(value, floor.traders) : undefined), [chosen, value, floor]);
 
-  const last = days.indexOf(floor.valuedAt?.slice(0, 10) ?? "");
   const slider = last > 0 && (
     <div className="flex min-w-0 flex-1 items-center gap-2 text-xs max-sm:order-last max-sm:basis-full sm:ml-auto sm:max-w-96">
       <input
@@ -64,14 +68,14 @@ export function usePastDay(floor: FloorView, days: string[], seats: number): Day
         min={0}
         max={last}
         value={chosen ? days.indexOf(chosen) : last}
-        onChange={({ target }) => setChosen(target.valueAsNumber < last ? days[target.valueAsNumber] : undefined)}
+        onChange={({ target }) => choose((target.valueAsNumber < last && days[target.valueAsNumber]) || "")}
         className={`slider h-6 min-w-0 flex-1 ${chosen ? "text-accent" : "text-soft"}`}
       />
       <button
         type="button"
         disabled={!chosen}
         title={chosen && "Back to the latest day"}
-        onClick={() => setChosen(undefined)}
+        onClick={() => choose("")}
         aria-busy={chosen !== undefined && past?.day !== chosen && !error}
         className="aria-busy:animate-pulse h-6 w-26 shrink-0 rounded-md px-1.5 text-left font-medium text-muted enabled:bg-accent/10 enabled:text-center enabled:text-accent"
       >
@@ -79,5 +83,5 @@ export function usePastDay(floor: FloorView, days: string[], seats: number): Day
       </button>
     </div>
   );
-  return { past, error: chosen && error, slider };
+  return { chosen, past, error: chosen && error, slider };
 }

@@ -32,7 +32,8 @@ export function Tabs({ label, tabs }: TabsProps): ReactNode {
 
 interface SegmentedProps<Value> {
   label: string;
-  options: readonly { value: Value; label: string }[];
+  /** One with `whyNot` cannot be chosen for now. */
+  options: readonly { value: Value; label: string; whyNot?: string }[];
   value: Value;
   onChange(value: NoInfer<Value>): void;
 }
@@ -46,8 +47,10 @@ export function Segmented<Value extends string>({ label, options, value, onChang
           key={option.value}
           type="button"
           aria-pressed={option.value === value}
+          disabled={option.whyNot !== undefined}
+          title={option.whyNot}
           onClick={() => onChange(option.value)}
-          className="h-6 rounded-md px-2 font-medium text-muted text-xs hover:text-ink aria-pressed:bg-raised aria-pressed:text-ink"
+          className="h-6 rounded-md px-2 font-medium text-muted text-xs enabled:hover:text-ink disabled:opacity-50 aria-pressed:bg-raised aria-pressed:text-ink"
         >
           {option.label}
         </button>

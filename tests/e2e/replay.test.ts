@@ -65,7 +65,16 @@ test("a replay is priced, run, paused, resumed, cancelled, scored, looked back o
   await board.getByText("Could be luck").waitFor();
   await expect.poll(() => page.locator(".luck-band .recharts-area-area").count(), WAIT).toBe(2);
 
+  await press("1W");
   await page.getByRole("slider", { name: "Day shown" }).fill("1");
+  await page.getByText("At the close on 3 Jan 2025").waitFor();
+  const ranges = page.getByRole("group", { name: "Range" });
+  expect(await ranges.getByRole("button", { pressed: true }).textContent()).toBe("All");
+  expect(await ranges.getByRole("button", { disabled: false }).count()).toBe(1);
+  await page.waitForURL("**/floors/year?day=2025-01-03");
+  await page.getByRole("list", { name: "Kathy's transactions" }).getByRole("link").first().click();
+  await page.getByRole("tree").waitFor();
+  await page.goBack();
   await page.getByText("At the close on 3 Jan 2025").waitFor();
   const column = page.getByRole("region", { name: "Kathy", exact: true });
   // Two buys of 0.1 at $100 and $101 with the spread, worth $20.20.
