@@ -4,6 +4,6 @@ import { SideLayout } from "@/components/ui/side-nav";
 import { listFloors } from "@/lib/floor/reports/report";
 
 export default async function AdminLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const floors = (await listFloors()).map(({ name, status }) => ({ name, status }));
+  const floors = (await listFloors()).toReversed().map(({ name, status }) => ({ name, status }));
   return <SideLayout nav={<AdminNav floors={floors} />}>{children}</SideLayout>;
 }

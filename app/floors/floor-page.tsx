@@ -20,5 +20,7 @@ export async function FloorPage({ name }: { name: string }): Promise<ReactNode> 
   );
   const { from, to } = record.settings;
   const days = from && to ? tradingDays(from, to) : [];
-  return <FloorScreen key={floor.id} start={{ floor, ...logs }} curves={curves} floors={floors} days={days} />;
+  return (
+    <FloorScreen key={floor.id} start={{ floor, ...logs }} curves={curves} floors={floors.toReversed()} days={days} />
+  );
 }

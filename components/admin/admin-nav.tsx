@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { Bell, Code, Database, KeyRound, Plug, Plus, Wallet } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { adminPath } from "@/components/paths";
 import { Group, Item, SideNav } from "@/components/ui/side-nav";
 import type { FloorSummary } from "@/lib/floor/reports/report";
@@ -20,10 +20,19 @@ const PAGES = [
 export function AdminNav({ floors }: { floors: Pick<FloorSummary, "name" | "status">[] }): ReactNode {
   const path = usePathname();
   const shown = useSearchParams().get("floor");
+  // Not scrollIntoView, which would move the page and the place where Tab begins.
+  useEffect(() => {
+    const item = shown && document.querySelector<HTMLElement>('nav[aria-label="Admin"] [aria-current]');
+    const list = item ? item.parentElement : null;
+    if (!item || !list) return;
+    const lowest = item.offsetTop + item.offsetHeight - list.clientHeight;
+    list.scrollTop = Math.min(item.offsetTop, Math.max(list.scrollTop, lowest));
+  }, [shown]);
   return (
     <SideNav label="Admin">
-      <Group title="Floors">
-        {floors.map(({ name, status }) => (
+      <Group
+        title="Floors"
+        many={floors.map(({ name, status }) => (
           <Item
             key={name}
             href={adminPath(name)}
@@ -37,6 +46,7 @@ export function AdminNav({ floors }: { floors: Pick<FloorSummary, "name" | "stat
             label={name}
           />
         ))}
+      >
         <Item href="/admin/new" current={path === "/admin/new"} icon={<Plus />} label="New floor" />
       </Group>
       <Group title="All floors">

@@ -18,24 +18,32 @@ export function FloorSwitcher({ name, floors }: { name: string; floors: FloorSum
           <ChevronsUpDown className="size-3.5 shrink-0 text-muted" />
         </Menu.Trigger>
       </h1>
-      <Menu.Content align="start" sideOffset={4} className="popover max-h-96 w-72 overflow-y-auto">
-        {floors.map((floor) => (
-          <Menu.Item key={floor.name} asChild>
-            <Link
-              href={floorPath(floor.name)}
-              prefetch={false}
-              className="flex items-center gap-2 rounded-md px-2.5 py-1.5 outline-none data-highlighted:bg-raised"
-            >
-              <span className="min-w-0 flex-1">
-                <span className="block truncate font-medium">{floor.name}</span>
-                <span className="block truncate text-muted text-xs">
-                  {floor.from ? "Replay" : "Live"} · {floor.market} · {floor.status}
+      <Menu.Content
+        align="start"
+        sideOffset={4}
+        collisionPadding={8}
+        className="popover flex max-h-[min(24rem,var(--radix-dropdown-menu-content-available-height))] w-72 flex-col"
+      >
+        <Menu.Group tabIndex={0} className="overflow-y-auto outline-none">
+          {floors.map((floor) => (
+            <Menu.Item key={floor.name} asChild>
+              <Link
+                href={floorPath(floor.name)}
+                title={floor.name}
+                prefetch={false}
+                className="flex items-center gap-2 rounded-md px-2.5 py-1.5 outline-none data-highlighted:bg-raised"
+              >
+                <span className="min-w-0 flex-1">
+                  <span className="block truncate font-medium">{floor.name}</span>
+                  <span className="block truncate text-muted text-xs">
+                    {floor.from ? "Replay" : "Live"} · {floor.market} · {floor.status}
+                  </span>
                 </span>
-              </span>
-              {floor.name === name && <Check className="size-3.5 shrink-0" />}
-            </Link>
-          </Menu.Item>
-        ))}
+                {floor.name === name && <Check className="size-3.5 shrink-0" />}
+              </Link>
+            </Menu.Item>
+          ))}
+        </Menu.Group>
         <Menu.Separator className="-mx-1 my-1 border-t" />
         <Menu.Item asChild>
           <Link

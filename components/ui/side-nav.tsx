@@ -22,10 +22,22 @@ export function SideNav({ label, children }: { label: string; children: ReactNod
   );
 }
 
-export function Group({ title, children }: { title: string; children: ReactNode }): ReactNode {
+interface GroupProps {
+  title: string;
+  /** Items of which there can be any number. They scroll, and the others stay in view. */
+  many?: ReactNode;
+  children: ReactNode;
+}
+
+export function Group({ title, many, children }: GroupProps): ReactNode {
   return (
-    <div className="flex gap-0.5 max-md:max-h-28 max-md:flex-wrap max-md:overflow-y-auto max-md:not-first:border-t max-md:not-first:pt-1 md:flex-col">
+    <div className="flex gap-0.5 max-md:flex-wrap max-md:not-first:border-t max-md:not-first:pt-1 md:flex-col">
       <p className="px-2 pb-1 text-muted text-xs max-md:hidden">{title}</p>
+      {many && (
+        <div className="relative flex max-h-20 gap-0.5 overflow-y-auto empty:hidden max-md:flex-wrap md:max-h-[max(5rem,100dvh-26rem)] md:flex-col">
+          {many}
+        </div>
+      )}
       {children}
     </div>
   );
@@ -42,6 +54,7 @@ export function Item({ href, current, icon, label }: ItemProps): ReactNode {
   return (
     <Link
       href={href}
+      title={label}
       prefetch={false}
       aria-current={current ? "page" : undefined}
       className="flex h-7.5 shrink-0 items-center gap-2 rounded-md px-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:bg-raised aria-[current]:text-ink max-md:max-w-40"
