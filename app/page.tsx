@@ -1,7 +1,8 @@
+import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { defaultFloorName } from "@/lib/floor/seed";
 import { FloorPage } from "./floors/floor-page";
 
 export default async function Home(): Promise<ReactNode> {
-  return <FloorPage name={(await defaultFloorName()) ?? ""} />;
+  return <FloorPage name={(await defaultFloorName()) ?? redirect("/admin/archive")} />;
 }

@@ -91,7 +91,8 @@ async function checkMarket(floor: FloorRecord): Promise<Finding> {
 }
 
 async function checkWithDatabase(url: string): Promise<Finding[]> {
-  const floors = (await db().floor.findMany({ where: { listed: true, status: { not: "finished" } } })).map(asFloor);
+  const where = { listed: true, archivedAt: null, status: { not: "finished" } } as const;
+  const floors = (await db().floor.findMany({ where })).map(asFloor);
   const checks = [checkDatabase(url), checkWorker(), checkModels(floors), ...floors.map(checkMarket)];
   return (await Promise.all(checks)).flat();
 }

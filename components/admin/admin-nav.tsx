@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { Bell, Code, Database, KeyRound, Plug, Plus, Wallet } from "lucide-react";
+import { Archive, Bell, Code, Database, KeyRound, Plug, Plus, Wallet } from "lucide-react";
 import { usePathname, useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { adminPath } from "@/components/paths";
@@ -48,6 +48,7 @@ export function AdminNav({ floors }: { floors: Pick<FloorSummary, "name" | "stat
         ))}
       >
         <Item href="/admin/new" current={path === "/admin/new"} icon={<Plus />} label="New floor" />
+        <Item href="/admin/archive" current={path === "/admin/archive"} icon={<Archive />} label="Archive" />
       </Group>
       <Group title="All floors">
         {PAGES.map(({ href, label, Icon }) => (

@@ -13,6 +13,7 @@ import { Notice } from "@/components/ui/notice";
 import { useAction } from "@/components/use-action";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 import type { FloorSummary } from "@/lib/floor/reports/report";
+import { UnarchiveFloor } from "./archive-controls";
 import { FloorControls } from "./floor-controls";
 import { FloorStatus } from "./floor-status";
 import { FloorSwitcher } from "./floor-switcher";
@@ -142,7 +143,11 @@ export function FloorBar({
           >
             <Settings2 />
           </ButtonLink>
-          <FloorControls floor={floor} action={action} />
+          {floor.archived ? (
+            <UnarchiveFloor name={floor.name} action={action} />
+          ) : (
+            <FloorControls floor={floor} action={action} />
+          )}
         </div>
       </div>
       {action.error && <Notice tone="loss">{action.error}</Notice>}

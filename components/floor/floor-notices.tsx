@@ -25,7 +25,7 @@ export function FloorNotices({ floor }: { floor: FloorView }): ReactNode {
           {holdReason} {resumeAt && <span className="text-soft">It starts again on {dateTime(resumeAt)}.</span>}
         </Notice>
       )}
-      {status === "stopped" && !floor.replay && resting > 0 && (
+      {status === "stopped" && !floor.replay && !floor.archived && resting > 0 && (
         <Notice>
           No new order is placed while the floor is stopped, but {counted(resting, "resting order")} from before can
           still fill.

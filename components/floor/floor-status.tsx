@@ -2,8 +2,9 @@ import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 
-function statusOf({ status, holdReason, workerAlive }: FloorView, lost: boolean): [Tone, string] {
+function statusOf({ status, archived, holdReason, workerAlive }: FloorView, lost: boolean): [Tone, string] {
   if (lost) return ["warn", "Reconnecting"];
+  if (archived) return ["neutral", "Archived"];
   if (status === "finished") return holdReason ? ["neutral", "Cancelled"] : ["accent", "Finished"];
   // A round run by hand may wait for a vendor, which is no pause.
   const paused = holdReason && !holdReason.startsWith("Waiting");

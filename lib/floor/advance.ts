@@ -37,7 +37,7 @@ function canStep(floor: FloorRecord, now: Date): boolean {
 export async function floorsWithWork(): Promise<string[]> {
   const now = new Date();
   const active = await db().floor.findMany({
-    where: { OR: [{ status: "running" }, { status: "stopped", clock: null }] },
+    where: { OR: [{ status: "running" }, { status: "stopped", clock: null, archivedAt: null }] },
   });
   const due = active
     .map(asFloor)

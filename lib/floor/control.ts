@@ -10,7 +10,9 @@ import { type FloorRecord, findFloor, floorById, hasActiveTrader, isReplay, lock
 import { nextRound } from "./live-rounds";
 import { stepReplay } from "./replay-steps";
 
-async function withLockedFloor(
+const ARCHIVED = refuse("floor_archived", "This floor is archived; unarchive it first.");
+
+export async function withLockedFloor(
   name: string,
   work: (tx: Tx, floor: FloorRecord) => Promise<Result<null>>,
 ): Promise<Result<null>> {
@@ -25,6 +27,7 @@ async function resumeCycles(tx: Tx, floorId: string): Promise<number> {
 
 export async function startLocked(tx: Tx, floor: FloorRecord): Promise<Result<null>> {
   if (floor.status === "finished") return FINISHED;
+  if (floor.archivedAt) return ARCHIVED;
   if (floor.status === "running") return ok(null);
   const nextRoundAt = isReplay(floor) ? null : nextRound(floor, new Date());
   await tx.floor.update({
@@ -94,7 +97,10 @@ const NOBODY_FREE = refuse(
 );
 
 async function runReplayRound(floor: FloorRecord): Promise<Result<null>> {
-  const resumed = await db().$transaction(async (tx) => resumeCycles(tx, (await lockFloor(tx, floor.id)).id));
+  const resumed = await db().$transaction(async (tx) =>
+    (await lockFloor(tx, floor.id)).archivedAt ? undefined : resumeCycles(tx, floor.id),
+  );
+  if (resumed === undefined) return ARCHIVED;
   if (resumed > 0) return ok(null);
   if (!(await hasActiveTrader(db(), floor.id))) return NOBODY_FREE;
   let step = await stepReplay(floor);
@@ -112,6 +118,9 @@ export async function runNow(name: string): Promise<Result<null>> {
   if (!floor.ok) return floor;
   if (floor.value.status === "finished") return FINISHED;
   if (isReplay(floor.value)) return runReplayRound(floor.value);
-  const opened = await db().$transaction(async (tx) => openRound(tx, await lockFloor(tx, floor.value.id), new Date()));
-  return opened > 0 ? ok(null) : NOBODY_FREE;
+  return db().$transaction(async (tx) => {
+    const locked = await lockFloor(tx, floor.value.id);
+    if (locked.archivedAt) return ARCHIVED;
+    return (await openRound(tx, locked, new Date())) > 0 ? ok(null) : NOBODY_FREE;
+  });
 }

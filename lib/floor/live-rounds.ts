@@ -50,8 +50,9 @@ export async function openDueRound(floorId: string): Promise<void> {
   });
 }
 
-/** A floor that has never been started asks no vendor for anything; once started, it is valued even while stopped. */
+/** A floor that has never been started asks no vendor for anything; once started, it is valued until it is archived. */
 export function isValuationDue(floor: FloorRecord, now: Date): boolean {
+  if (floor.archivedAt) return false;
   if (floor.status !== "running" && floor.rounds === 0 && !floor.valuedAt) return false;
   if (!floor.valuedAt) return true;
   const { open, close } = lastSession(now);

@@ -100,6 +100,7 @@ export async function stepReplay(floor: FloorRecord): Promise<ReplayStep> {
   return db().$transaction(async (tx) => {
     const locked = await lockFloor(tx, floor.id);
     if (locked.status !== floor.status || locked.clock?.getTime() !== floor.clock?.getTime()) return "busy";
+    if (isOpen && locked.archivedAt) return "busy";
     if (isOpen && !(await hasActiveTrader(tx, floor.id))) return waitForTraders(tx, locked);
     const { accounts, lines } = await settleAccounts(tx, floor, accountIds, prices);
     const opened = isOpen ? await openRound(tx, locked, at) : 0;

@@ -26,11 +26,12 @@ export async function seedFloors(): Promise<Result<null>> {
   return live.ok ? ok(null) : live;
 }
 
-/** The floor that the dashboard opens on: `live` if there is one, otherwise the newest. */
+/** The floor that the dashboard opens on: `live` if there is one, otherwise the newest. Never an archived one. */
 export async function defaultFloorName(): Promise<string | undefined> {
-  if ((await findFloor(LIVE.name)).ok) return LIVE.name;
+  const live = await findFloor(LIVE.name);
+  if (live.ok && !live.value.archivedAt) return LIVE.name;
   const newest = await db().floor.findFirst({
-    where: { listed: true },
+    where: { listed: true, archivedAt: null },
     orderBy: { createdAt: "desc" },
     select: { name: true },
   });

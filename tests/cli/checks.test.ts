@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { databaseUrl, db, pool } from "@/lib/db/client";
+import { archiveFloor } from "@/lib/floor/archive";
 import { startFloor } from "@/lib/floor/control";
 import { floorById } from "@/lib/floor/floors";
 import { startFakeModels } from "@/tests/fakes/models";
@@ -47,6 +48,7 @@ test("`audit` passes true books and names an account that was tampered with", as
 test("`doctor` names a bad key, a model with no price and a market that is down, and spends nothing", async () => {
   yahoo.intercept(() => ({ status: 503, body: "" }));
   await aFloor({ ...LIVE, market: { source: "yahoo" }, traders: [{ name: "A", persona: "ray", model: "local/odd" }] });
+  await archiveFloor((await aFloor({ ...LIVE, name: "shelved", market: { source: "yahoo" } })).name);
   const { code, findings } = await cli("doctor", { ...models.env, ...yahoo.env, XAI_API_KEY: "wrong-planted-key" });
   expect(code).toBe(1);
   expect(findings).toContainEqual(finding("models", "ok", "OpenAI accepts"));

@@ -222,3 +222,26 @@ test("Keys tells what was found and tests it, and no page holds a value", async 
     expect(await violations(page)).toEqual([]);
   }
 });
+
+test("with many floors the fixed pages stay in view, and a floor is archived and brought back", async () => {
+  const spec = { market: { source: "simulated" }, from: "2025-03-03", to: "2025-03-04" };
+  const traders = [{ name: "Ann", rule: "value" }];
+  for (let number = 1; number <= 25; number++) await post("/floors", { name: `many-${number}`, ...spec, traders });
+  const { page, errors } = await open("/admin?floor=many-25");
+  const link = (name) => page.getByRole("navigation", { name: "Admin" }).getByRole("link", { name, exact: true });
+  expect((await link("Rules").boundingBox()).y).toBeLessThan(870);
+
+  await answer(page, button(page, "Archive"), "Archive the floor");
+  await link("many-25").waitFor({ state: "detached" });
+  expect(await get("/floors/many-25")).toMatchObject({ archived: true, status: "stopped" });
+  expect(await get("/floors?archived=true")).toMatchObject([{ name: "many-25" }]);
+  await page.goto(product.url);
+  await button(page, "many-24").click();
+  expect(await page.getByRole("menuitem").first().textContent()).toContain("many-24");
+  expect((await page.getByRole("menuitem", { name: "New replay" }).boundingBox()).y).toBeLessThan(500);
+
+  await page.goto(`${product.url}/admin/archive`);
+  await button(page, "Unarchive many-25").click();
+  await link("many-25").waitFor();
+  expect(errors).toEqual([]);
+});

@@ -1,10 +1,14 @@
+import { z } from "zod";
 import { route } from "@/app/_http/route";
+import { switchField } from "@/lib/domain/fields";
 import { floorSchema } from "@/lib/domain/floor-spec";
 import { ok } from "@/lib/domain/result";
 import { floorReport, listFloors } from "@/lib/floor/reports/report";
 import { openFloor } from "@/lib/floor/setup";
 
-export const GET = route({}, async () => ok(await listFloors()));
+const listQuery = z.object({ archived: switchField.optional() });
+
+export const GET = route({ query: listQuery }, async ({ query }) => ok(await listFloors(query)));
 
 export const POST = route({ body: floorSchema }, async ({ body }) => {
   const floor = await openFloor(body);

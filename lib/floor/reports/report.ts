@@ -10,6 +10,7 @@ import { currentAccounts, readStandings, type TraderReport, toPct } from "./stan
 export interface FloorSummary {
   name: string;
   status: FloorStatus;
+  archived: boolean;
   /** Why it stopped, or is waiting, by itself. */
   holdReason: string | null;
   market: string;
@@ -34,6 +35,7 @@ export function summarise(floor: FloorRecord): FloorSummary {
   return {
     name: floor.name,
     status: floor.status,
+    archived: floor.archivedAt !== null,
     holdReason: floor.holdReason,
     market: describeMarket(floor.settings.market),
     from: floor.settings.from ?? null,
@@ -54,8 +56,9 @@ export async function floorReport(name: string): Promise<Result<FloorReport>> {
   return ok({ ...summarise(floor.value), traders: standings.map(({ report }) => report) });
 }
 
-/** Oldest first. The runs of an experiment are left out. */
-export async function listFloors(): Promise<FloorSummary[]> {
-  const floors = await db().floor.findMany({ where: { listed: true }, orderBy: { createdAt: "asc" } });
+/** Those in use, or else the archived ones, oldest first. The runs of an experiment are left out. */
+export async function listFloors({ archived = false } = {}): Promise<FloorSummary[]> {
+  const where = { listed: true, archivedAt: archived ? { not: null } : null };
+  const floors = await db().floor.findMany({ where, orderBy: { createdAt: "asc" } });
   return floors.map((floor) => summarise(asFloor(floor)));
 }

@@ -4,11 +4,14 @@ import { floorSchema } from "@/lib/domain/floor-spec";
 import { usd } from "@/lib/domain/money";
 import { advanceFloor, floorsWithWork } from "@/lib/floor/advance";
 import { approve, reject } from "@/lib/floor/approvals";
+import { archiveFloor, unarchiveFloor } from "@/lib/floor/archive";
 import { briefTrader } from "@/lib/floor/briefing";
 import { cancelOrder } from "@/lib/floor/cancel-order";
 import { holdFloor, runNow, startFloor, stopFloor } from "@/lib/floor/control";
 import { endCycle } from "@/lib/floor/cycles";
 import { floorById } from "@/lib/floor/floors";
+import { listFloors } from "@/lib/floor/reports/report";
+import { defaultFloorName } from "@/lib/floor/seed";
 import { settleAccount } from "@/lib/floor/settle";
 import { openFloor, openOrUpdateFloor } from "@/lib/floor/setup";
 import { changeStrategy, resetStrategy } from "@/lib/floor/strategy";
@@ -106,6 +109,46 @@ test("a night order takes the next open; a split and a dividend count once altho
     await advanceFloor(floor.id);
     expect(await accountOf(floor)).toMatchObject({ holdings: { [symbol]: "40" }, cash: usd(8970), value: usd(10_010) });
   }
+});
+
+test("an archived floor is unlisted, never runs or is valued, and its books catch up when it is back", async () => {
+  setClock(3, "20:00");
+  const floor = await aLiveFloor({ name: "live" });
+  const refusal = (code) => ({ refusal: { code } });
+  expect(await archiveFloor("live")).toMatchObject(refusal("floor_running"));
+  await order(await deskOn(floor), "buy", symbol, { quantity: 10 });
+  await holdFloor(floor.id, "The daily cap is reached.", new Date("2025-03-04T00:00-05:00"));
+  accepted(await archiveFloor("live"));
+  const isListed = async (which?) => (await listFloors(which)).some(({ name }) => name === "live");
+  expect([await isListed(), await isListed({ archived: true })]).toEqual([false, true]);
+  expect(await defaultFloorName()).not.toBe("live");
+
+  yahoo.set(symbol, {
+    bars: [...flatBars("2025-01-02", "2025-03-04", 104), ...flatBars("2025-03-05", "2025-03-06", 26)],
+    splits: [{ day: "2025-03-05", from: 1, to: 4 }],
+    dividends: [{ day: "2025-03-06", amount: 0.25 }],
+  });
+  setClock(6, "10:00");
+  yahoo.setPrice(symbol, 26);
+  expect(await floorsWithWork()).not.toContain(floor.id);
+  await advanceFloor(floor.id);
+  for (const run of [startFloor, runNow]) expect(await run("live")).toMatchObject(refusal("floor_archived"));
+  expect(await floorById(floor.id)).toMatchObject({ status: "stopped", rounds: 1, valuedAt: null });
+
+  accepted(await unarchiveFloor("live"));
+  await advanceFloor(floor.id);
+  expect(await accountOf(floor)).toMatchObject({ holdings: { [symbol]: "40" }, cash: usd(8970), value: usd(10_010) });
+  expect([(await floorById(floor.id)).status, await defaultFloorName()]).toEqual(["stopped", "live"]);
+});
+
+test("a replay is archived only between rounds or stopped in one, and then cannot be run", async () => {
+  const { name } = await aRunningFloor({ market: { source: "simulated" }, from: "2025-02-03", to: "2025-02-07" });
+  accepted(await stopFloor(name));
+  accepted(await runNow(name));
+  expect(await archiveFloor(name)).toMatchObject({ refusal: { code: "floor_running" } });
+  accepted(await stopFloor(name));
+  accepted(await archiveFloor(name));
+  expect(await runNow(name)).toMatchObject({ refusal: { code: "floor_archived" } });
 });
 
 test("in an outage a holding keeps its last price, marked stale, and nothing fills on it", async () => {

@@ -1,0 +1,48 @@
+"use client";
+
+import { Archive } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { UnarchiveFloor } from "@/components/floor/archive-controls";
+import { date } from "@/components/format";
+import { floorPath } from "@/components/paths";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Notice } from "@/components/ui/notice";
+import { useAction } from "@/components/use-action";
+import type { FloorSummary } from "@/lib/floor/reports/report";
+
+export function ArchivedFloors({ floors }: { floors: FloorSummary[] }): ReactNode {
+  const action = useAction();
+  if (floors.length === 0) {
+    return (
+      <Card>
+        <EmptyState icon={<Archive />} title="No archived floors">
+          A stopped or finished floor can be archived from its page in Admin.
+        </EmptyState>
+      </Card>
+    );
+  }
+  return (
+    <>
+      {action.error && <Notice tone="loss">{action.error}</Notice>}
+      <Card>
+        <ul aria-label="Archived floors" className="divide-y">
+          {floors.map(({ name, from, to, market, status }) => (
+            <li key={name} className="flex items-center justify-between gap-4 px-4 py-2.5">
+              <div className="wrap-anywhere min-w-0">
+                <Link href={floorPath(name)} prefetch={false} className="link font-medium">
+                  {name}
+                </Link>
+                <p className="text-muted text-xs">
+                  {from && to ? `Replay of ${date(from)} to ${date(to)}` : "Live"} · {market} · {status}
+                </p>
+              </div>
+              <UnarchiveFloor name={name} action={action} />
+            </li>
+          ))}
+        </ul>
+      </Card>
+    </>
+  );
+}
