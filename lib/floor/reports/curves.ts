@@ -55,7 +55,7 @@ const CALENDAR_DAYS = { "1m": 30, "3m": 91, "1y": 365 };
 /** A live floor younger than this is drawn from its intraday valuations at every range. */
 const YOUNG_DAYS = 7;
 const ROW_BUDGET = 400;
-const MAX_MARKERS = 60;
+const MAX_STRETCHES = 60;
 
 function isFigure(cell: number | null): boolean {
   return cell !== null;
@@ -88,16 +88,17 @@ function intradaySeries(ids: string[], from: Date, baseBefore: string): Promise<
 }
 
 async function markersOf(accountId: string, times: number[]): Promise<Marker[]> {
-  const step = Math.ceil(times.length / MAX_MARKERS);
+  const step = Math.ceil(times.length / MAX_STRETCHES);
   const edges = times.filter((_, row) => row % step === 0 || row === times.length - 1);
-  // A replay's first fills come at the very moment at which its chart begins.
+  // A chart that begins at an open has that moment's fills, which belong to the day that follows.
+  const beginsAtClose = (time: number): boolean => lastSession(new Date(time)).close.getTime() === time;
   const fills = await fillsBetween(
     accountId,
-    edges.map((time, index) => new Date(index === 0 ? time - 1 : time)),
+    edges.map((time, index) => new Date(index === 0 && !beginsAtClose(time) ? time - 1 : time)),
   );
   return fills.map((fill) => {
     const { id, text, spanId } = entryView(fill);
-    const row = times.findIndex((time) => time >= fill.at.getTime());
+    const row = times.findIndex((time, index) => index > 0 && time >= fill.at.getTime());
     return { id, row, side: fill.kind as Marker["side"], text, cycleId: fill.cycleId as string, spanId };
   });
 }

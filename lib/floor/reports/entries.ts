@@ -48,13 +48,15 @@ export function latestEntries(accountIds: string[], each: number): Promise<Ledge
     ORDER BY entry.id DESC`;
 }
 
-/** The last fill that a cycle ordered in each stretch between two of `edges`. */
+/** The last buy and the last sale that a cycle ordered in each stretch between two of `edges`. */
 export function fillsBetween(accountId: string, edges: Date[]): Promise<LedgerEntry[]> {
   const times = edges.map((edge) => edge.toISOString());
   return db().$queryRaw`
     SELECT entry.* FROM unnest(${times.slice(0, -1)}::timestamptz[], ${times.slice(1)}::timestamptz[]) AS stretch(since, until),
+    unnest('{buy,sell}'::"EntryKind"[]) AS side,
     LATERAL (
       SELECT * FROM "LedgerEntry"
-      WHERE "accountId" = ${accountId} AND at > since AND at <= until AND kind IN ('buy', 'sell') AND "cycleId" IS NOT NULL
-      ORDER BY at DESC LIMIT 1) AS entry`;
+      WHERE "accountId" = ${accountId} AND at > since AND at <= until AND kind = side AND "cycleId" IS NOT NULL
+      ORDER BY at DESC LIMIT 1) AS entry
+    ORDER BY entry.id`;
 }

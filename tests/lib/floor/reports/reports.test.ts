@@ -119,18 +119,20 @@ test("a range is measured from the close before it, and a late trader from its o
   expect(alone.returns).toEqual({ [bo.id]: [0, -10, 20], benchmark: [0, 10, 50] });
 });
 
-test("a trade is marked on its own day, the first day's too", async () => {
+test("a trade is marked on its own day, the first day's too, and a buy hides no sale", async () => {
   const { floor, ann } = await aFloor();
   await post(ann, "buy", "2025-03-03", { cash: -200, quantity: 2, cost: 200, price: 100 });
   await post(ann, "dividend", "2025-03-04", { cash: 1 });
   await post(ann, "sell", "2025-03-05", { cash: 110, quantity: -1, cost: -100, price: 110 });
+  await post(ann, "buy", "2025-03-05", { cash: -110, quantity: 1, cost: 110, price: 110 });
   const { markers } = await floorCurves(await valued(floor, { [ann.id]: [1, 1, 1] }), {
     range: "all",
     account: ann.id,
   });
   expect(markers).toMatchObject([
-    { row: 0, side: "buy", text: "Bought 2 JPM at $100.00" },
+    { row: 1, side: "buy", text: "Bought 2 JPM at $100.00" },
     { row: 3, side: "sell", text: "Sold 1 JPM at $110.00" },
+    { row: 3, side: "buy", text: "Bought 1 JPM at $110.00" },
   ]);
 });
 
