@@ -8,7 +8,7 @@ const TRADES =
   "SELECT trader, at, symbol, cash_usd, rationale, link FROM ledger WHERE kind = 'buy' ORDER BY at LIMIT 3";
 const QUERIES = [
   {
-    sql: "SELECT trader, day, return_pct FROM daily_values ORDER BY day LIMIT 80",
+    sql: "SELECT trader, day, return_pct FROM daily_values WHERE floor = 'demo' ORDER BY day, trader LIMIT 80",
     title: "Returns",
     chart: { kind: "line", x: "day", y: "return_pct", series: "trader" },
   },
@@ -48,6 +48,10 @@ test("a question is answered as it is written, with charts, its query and safe l
   // A chart needs several days.
   await expect.poll(async () => (await demo()).rounds, { timeout: 60_000 }).toBeGreaterThan(10);
   await product.api("/api/floors/demo/stop", { method: "POST" });
+  // A newer floor seats the same names in another order.
+  const traders = ["Kathy", "Ray", "George", "Warren"].map((name) => ({ name, rule: "value" }));
+  const other = { name: "other", market: { source: "simulated" }, traders };
+  expect((await product.api("/api/floors", { method: "POST", body: JSON.stringify(other) })).status).toBe(200);
   const { page, errors } = await browser.open(product.signInUrl);
   await page.getByRole("link", { name: "Desks" }).waitFor();
   await page.goto(`${product.url}/desks/ask`);
@@ -62,6 +66,9 @@ test("a question is answered as it is written, with charts, its query and safe l
   expect(await answer.innerText()).toContain("Elsewhere chart <b>bold</b>");
   expect(await answer.locator("img, b, a[href^=http]").count()).toBe(0);
   await answer.locator(".recharts-line").first().waitFor({ state: "attached" });
+  for (const [seat, { name }] of (await demo()).traders.entries()) {
+    expect(await answer.locator(`path[name="${name}"]`).getAttribute("stroke")).toBe(`var(--color-seat-${seat})`);
+  }
   expect(await answer.getByRole("list", { name: "profit_usd by trader" }).getByRole("listitem").count()).toBe(
     (await fills()).length,
   );

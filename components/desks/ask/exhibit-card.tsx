@@ -7,7 +7,7 @@ import { type ReactNode, useState } from "react";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Table } from "@/components/ui/table";
 import type { Cell, SqlRows } from "@/lib/analyst/sql";
-import { type Exhibit, isLink, plotOf } from "@/lib/desks/chat/exhibit";
+import { type ExhibitView, isLink, plotOf } from "@/lib/desks/chat/exhibit";
 import { counted } from "@/lib/domain/spelling";
 import { Bars } from "./bars";
 import { formatCell } from "./cell";
@@ -55,16 +55,23 @@ function Fold({ label, children }: { label: string; children: ReactNode }): Reac
   );
 }
 
-export function ExhibitCard({ sql, title, chart, ...result }: Exhibit): ReactNode {
+export function ExhibitCard({ sql, title, chart, seats, ...result }: ExhibitView): ReactNode {
   const count = `${result.truncated ? "the first " : ""}${counted(result.rows.length, "row")}`;
   const rows = <Rows {...result} label={title ?? "Rows"} />;
   const query = <pre className="wrap-anywhere whitespace-pre-wrap px-4 pb-3 font-mono text-soft text-xs">{sql}</pre>;
   const plot = chart && result.rows.length > 0 ? plotOf(result, chart) : undefined;
-  const Chart = chart?.kind === "line" ? Lines : Bars;
+  const drawn =
+    chart &&
+    plot?.ok &&
+    (chart.kind === "line" ? (
+      <Lines plot={plot.value} chart={chart} seats={seats} />
+    ) : (
+      <Bars plot={plot.value} chart={chart} />
+    ));
   return (
     <Card className="overflow-hidden">
       {title && <CardHeader title={title} />}
-      {title && (chart && plot?.ok ? <Chart plot={plot.value} chart={chart} /> : rows)}
+      {title && (drawn || rows)}
       <Fold label={`${title ? "Query" : "A query along the way"}, ${count}`}>
         {query}
         {(!title || plot?.ok) && rows}

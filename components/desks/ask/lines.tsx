@@ -1,13 +1,19 @@
 import type { ReactNode } from "react";
 import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis } from "recharts";
-import { SeatDot, seatColour } from "@/components/ui/seat";
-import type { ChartSpec, Plot } from "@/lib/desks/chat/exhibit";
+import { distinctSeats, SeatDot, seatColour } from "@/components/ui/seat";
+import type { ChartSpec, ExhibitView, Plot } from "@/lib/desks/chat/exhibit";
 import { formatCell } from "./cell";
 
 const AXIS = { tick: { fill: "var(--color-muted)", fontSize: 11 }, tickLine: false, axisLine: false };
 const TOOLTIP = { background: "var(--color-surface)", borderColor: "var(--color-edge)", borderRadius: 8, fontSize: 12 };
 
-export function Lines({ plot: { series, points }, chart }: { plot: Plot; chart: ChartSpec }): ReactNode {
+interface LinesProps extends Pick<ExhibitView, "seats"> {
+  plot: Plot;
+  chart: ChartSpec;
+}
+
+export function Lines({ plot: { series, points }, chart, seats }: LinesProps): ReactNode {
+  const colours = distinctSeats(series.map((_, index) => seats[index] ?? null));
   const data = points.map(({ x, values }) => ({ label: formatCell(x, chart.x), values }));
   const amount = (value: unknown): string => formatCell(Number(value), chart.y);
   return (
@@ -15,7 +21,7 @@ export function Lines({ plot: { series, points }, chart }: { plot: Plot; chart: 
       <ul className="flex flex-wrap gap-x-4 text-soft text-xs">
         {series.map((name, index) => (
           <li key={name} className="flex items-center gap-1.5">
-            <SeatDot seat={index} /> {name}
+            <SeatDot seat={colours[index] ?? index} /> {name}
           </li>
         ))}
       </ul>
@@ -34,7 +40,7 @@ export function Lines({ plot: { series, points }, chart }: { plot: Plot; chart: 
             key={name}
             name={name}
             dataKey={({ values }: (typeof data)[number]) => values[index]}
-            stroke={seatColour(index)}
+            stroke={seatColour(colours[index] ?? index)}
             strokeWidth={1.75}
             dot={points.length === 1}
             connectNulls

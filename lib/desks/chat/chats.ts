@@ -6,7 +6,8 @@ import type { ModelChoice } from "@/lib/domain/floor-spec";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { plainLine, plainText } from "@/lib/system/plain-text";
 import type { Topic } from "@/lib/traces/feed";
-import type { Exhibit } from "./exhibit";
+import type { Exhibit, ExhibitView } from "./exhibit";
+import { lineSeatsOf } from "./line-seats";
 
 const MAX_QUESTION_CHARS = 2000;
 const TITLE_CHARS = 100;
@@ -31,7 +32,7 @@ export interface TurnView {
   specialist: Specialist | null;
   answer: string;
   sources: Source[];
-  exhibits: Exhibit[];
+  exhibits: ExhibitView[];
 }
 
 export interface ChatView {
@@ -99,6 +100,10 @@ export async function listChats(
   return { chats: found.slice(0, CHATS_A_PAGE), more: found.length > CHATS_A_PAGE };
 }
 
+async function exhibitView(exhibit: Exhibit): Promise<ExhibitView> {
+  return { ...exhibit, seats: await lineSeatsOf(exhibit) };
+}
+
 /** With its latest turns, or those before turn `before`. */
 export async function readChat(id: string, before?: number): Promise<Result<ChatView, "not_found">> {
   const chat = z.uuid().safeParse(id).success ? await db().chat.findUnique({ where: { id } }) : null;
@@ -110,12 +115,13 @@ export async function readChat(id: string, before?: number): Promise<Result<Chat
   const rows = await db().deskRun.findMany({ where: { id: { in: ids } } });
   const runs = await deskRunViews(rows);
   const stored = await db().chatTurn.findMany({ ...page, include: { queries: { orderBy: { number: "asc" } } } });
-  const turns = stored.flatMap(({ id: turnId, number, answer, ...turn }): TurnView[] => {
+  const turns: TurnView[] = [];
+  for (const { id: turnId, number, answer, ...turn } of stored) {
     const run = runs.find((one) => one.id === turnId);
-    const exhibits = turn.queries.map(({ exhibit }) => exhibit as unknown as Exhibit);
+    const exhibits = await Promise.all(turn.queries.map(({ exhibit }) => exhibitView(exhibit as unknown as Exhibit)));
     const specialist = turn.specialist as Specialist | null;
-    return run ? [{ run, number, specialist, answer, sources: turn.sources as Source[], exhibits }] : [];
-  });
+    if (run) turns.push({ run, number, specialist, answer, sources: turn.sources as Source[], exhibits });
+  }
   const choice = rows.find((row) => row.id === ids.at(-1))?.choice as ModelChoice | undefined;
   return ok({ id, title: chat.title, summarised: chat.summarised, choice, turns });
 }

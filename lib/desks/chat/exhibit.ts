@@ -24,6 +24,11 @@ export interface Exhibit extends SqlRows {
   chart?: ChartSpec;
 }
 
+export interface ExhibitView extends Exhibit {
+  /** For each line of its chart, the seat of the trader that it is named for. */
+  seats: (number | null)[];
+}
+
 export interface Plot {
   series: string[];
   points: { x: Cell; values: (number | null)[] }[];
