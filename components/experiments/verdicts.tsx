@@ -7,6 +7,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { counted } from "@/lib/domain/spelling";
 import type { ExperimentReport } from "@/lib/experiments/report";
 import type { Comparison } from "@/lib/experiments/verdicts";
+import { headlineOf } from "./headline";
 import { AxisLabels, axisFor, Interval } from "./interval";
 import { KIND_TITLES } from "./look";
 
@@ -19,14 +20,6 @@ const ROW =
   "grid gap-x-4 px-4 md:grid-cols-[6.25rem_minmax(0,1fr)_28%] lg:grid-cols-[4.5rem_6.25rem_minmax(0,1fr)_28%]";
 const SHOWN_AT_FIRST = 8;
 const TICKS = 8;
-
-function headlineOf({ comparisons }: ExperimentReport): string {
-  const found = comparisons.filter(({ verdict }) => verdict === "different").length;
-  if (found > 0)
-    return `${found} of ${counted(comparisons.length, "difference")} ${found === 1 ? "is" : "are"} more than luck explains`;
-  const isOpen = comparisons.every(({ verdict }) => verdict === "too few runs");
-  return isOpen ? "Too few runs to tell" : "No difference is more than luck explains";
-}
 
 /** The sentence, with the two names picked out. */
 function Sentence({ comparison: { a, b, sentence } }: { comparison: Comparison }): ReactNode {
@@ -73,7 +66,7 @@ export function Verdicts({ report }: { report: ExperimentReport }): ReactNode {
   return (
     <Card aria-label="Verdicts">
       <CardHeader
-        title={<span className="text-base tracking-tight">{headlineOf(report)}</span>}
+        title={<span className="text-base tracking-tight">{headlineOf(comparisons)}</span>}
         description={`${reach} ${comparisons.length > 1 ? allowance : ""}`}
       >
         {status !== "finished" && <Badge tone="warn">Provisional</Badge>}

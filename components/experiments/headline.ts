@@ -1,0 +1,16 @@
+import { counted } from "@/lib/domain/spelling";
+import type { Comparison } from "@/lib/experiments/verdicts";
+
+/** A comparison with too few runs was never tested, so it is no evidence of luck. */
+export function headlineOf(comparisons: Pick<Comparison, "verdict">[]): string {
+  const found = comparisons.filter(({ verdict }) => verdict === "different").length;
+  const untested = comparisons.filter(({ verdict }) => verdict === "too few runs").length;
+  if (untested === comparisons.length) return "Too few runs to tell";
+  if (found > 0) {
+    const lead = `${found} of ${counted(comparisons.length, "difference")} ${found === 1 ? "is" : "are"} more than luck explains`;
+    return untested > 0 ? `${lead}; ${untested} had too few runs` : lead;
+  }
+  return untested > 0
+    ? `No clear winner: ${untested} of ${comparisons.length} comparisons had too few runs`
+    : "No clear winner: every difference could be luck";
+}
