@@ -94,10 +94,12 @@ function Schedule({ floor }: { floor: FloorView }): ReactNode {
 export function FloorBar({
   floor,
   floors,
+  liveFloor,
   lost,
 }: {
   floor: FloorView;
   floors: FloorSummary[];
+  liveFloor: string | undefined;
   lost: boolean;
 }): ReactNode {
   const action = useAction();
@@ -134,7 +136,7 @@ export function FloorBar({
         </dl>
         {/* On a phone they have a row of their own, so that Start and Stop stay where they are. */}
         <div className="flex items-center gap-2 max-sm:order-last max-sm:w-full max-sm:*:grow">
-          {floor.simulated && !spend && <GoLive />}
+          {floor.simulated && !spend && <GoLive liveFloor={liveFloor} />}
           <ButtonLink
             href={adminPath(floor.name)}
             aria-label="Floor settings"
@@ -150,7 +152,13 @@ export function FloorBar({
           )}
         </div>
       </div>
-      {action.error && <Notice tone="loss">{action.error}</Notice>}
+      {action.unanswered && !lost ? (
+        <Notice tone="warn">
+          Your last action got no answer, and may not have gone through. Check the floor's status, and try again.
+        </Notice>
+      ) : (
+        action.error && <Notice tone="loss">{action.error}</Notice>
+      )}
     </>
   );
 }

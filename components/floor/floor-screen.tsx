@@ -32,11 +32,13 @@ interface FloorScreenProps {
   start: FloorStart;
   curves: Curves;
   floors: FloorSummary[];
+  /** The floor that a model key opened, if one has. */
+  liveFloor: string | undefined;
   /** A replay's trading days. */
   days: string[];
 }
 
-export function FloorScreen({ start, curves: firstCurves, floors, days }: FloorScreenProps): ReactNode {
+export function FloorScreen({ start, curves: firstCurves, floors, liveFloor, days }: FloorScreenProps): ReactNode {
   const { floor, logs, lost } = useLiveFloor(start);
   const [focusId, setFocusId] = useState<string>();
   const [kinds, setKinds] = useState<Kind[]>([]);
@@ -50,7 +52,7 @@ export function FloorScreen({ start, curves: firstCurves, floors, days }: FloorS
 
   return (
     <>
-      <FloorBar floor={floor} floors={floors} lost={lost} />
+      <FloorBar floor={floor} floors={floors} liveFloor={liveFloor} lost={lost} />
       <FloorNotices floor={floor} />
       {error && <Notice tone="loss">{error}</Notice>}
       <FloorChart

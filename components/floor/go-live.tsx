@@ -1,6 +1,7 @@
 import { Rocket } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button } from "@/components/ui/button";
+import { floorPath } from "@/components/paths";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 
 function Step({ number, title, children }: { number: number; title: string; children: ReactNode }): ReactNode {
@@ -17,7 +18,7 @@ function Step({ number, title, children }: { number: number; title: string; chil
   );
 }
 
-export function GoLive(): ReactNode {
+export function GoLive({ liveFloor }: { liveFloor: string | undefined }): ReactNode {
   return (
     <Dialog
       title="Go live with models and real prices"
@@ -29,16 +30,29 @@ export function GoLive(): ReactNode {
       }
     >
       <ol className="flex flex-col gap-4">
-        <Step number={1} title="Add a model key to .env">
-          One is enough. With all four, each trader gets a provider of its own.
-          <pre className="mt-2 rounded-lg border bg-page p-3 text-xs leading-5">
-            {["OPENAI", "DEEPSEEK", "GEMINI", "XAI"].map((provider) => `${provider}_API_KEY=...`).join("\n")}
-          </pre>
-        </Step>
-        <Step number={2} title="Restart trading-floor">
-          A floor named <code>live</code> opens on Yahoo prices, which need no key.
-        </Step>
-        <Step number={3} title="Press Start">
+        {liveFloor ? (
+          <Step number={1} title="Open the live floor">
+            <p>
+              It is already set up, as <code>{liveFloor}</code>.
+            </p>
+            <ButtonLink variant="primary" href={floorPath(liveFloor)} className="mt-2">
+              Open {liveFloor}
+            </ButtonLink>
+          </Step>
+        ) : (
+          <>
+            <Step number={1} title="Add a model key to .env">
+              One is enough. With all four, each trader gets a provider of its own.
+              <pre className="mt-2 rounded-lg border bg-page p-3 text-xs leading-5">
+                {["OPENAI", "DEEPSEEK", "GEMINI", "XAI"].map((provider) => `${provider}_API_KEY=...`).join("\n")}
+              </pre>
+            </Step>
+            <Step number={2} title="Restart trading-floor">
+              A floor named <code>live</code> opens on Yahoo prices, which need no key.
+            </Step>
+          </>
+        )}
+        <Step number={liveFloor ? 2 : 3} title="Press Start">
           You see the likely cost per day first. Nothing is spent before that, and a budget caps it after.
         </Step>
       </ol>

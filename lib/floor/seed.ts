@@ -26,6 +26,11 @@ export async function seedFloors(): Promise<Result<null>> {
   return live.ok ? ok(null) : live;
 }
 
+/** The floor that `seedFloors` opens for a model key, once it exists. */
+export async function liveFloorName(): Promise<string | undefined> {
+  return (await findFloor(LIVE.name)).ok ? LIVE.name : undefined;
+}
+
 /** The floor that the dashboard opens on: `live` if there is one, otherwise the newest. Never an archived one. */
 export async function defaultFloorName(): Promise<string | undefined> {
   const live = await findFloor(LIVE.name);

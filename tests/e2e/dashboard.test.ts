@@ -94,11 +94,15 @@ test("after the connection is cut, the screen says so, and then has every line o
   cut = true;
   for (const socket of sockets) socket.destroy();
   await expect.poll(statusOf(page), WAIT).toBe("Reconnecting");
+  await page.getByRole("button", { name: "Stop" }).click();
+  await page.getByText("The server did not answer").waitFor();
   const before = await lineIds(log);
   const { rounds } = await report();
   await expect.poll(async () => (await report()).rounds, WAIT).toBeGreaterThan(rounds + 1);
   cut = false;
   await expect.poll(statusOf(page), WAIT).toBe("Running");
+  await page.getByText("may not have gone through").waitFor();
+  expect(await page.getByText("The server did not answer").count()).toBe(0);
   await expect.poll(async () => (await lineIds(log)).at(-1), WAIT).toBeGreaterThan(before.at(-1));
 
   const shown = await lineIds(log);
