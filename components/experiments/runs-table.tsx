@@ -32,6 +32,7 @@ export function RunsTable({ report, runs }: { report: ExperimentReport; runs: Ru
     },
     {
       header: "Replay",
+      labelled: true,
       cell: ({ floor, from, to, repeat }) => (
         <Link href={floorPath(floor)} prefetch={false} className="link">
           {`${shortDate(from)} to ${date(to)}${report.settings.repeats > 1 ? `, run ${repeat}` : ""}`}
@@ -45,5 +46,5 @@ export function RunsTable({ report, runs }: { report: ExperimentReport; runs: Ru
     ...conductColumns<RunReport>(report),
   ];
   const empty = <EmptyState title="No finished runs">A run is listed here when its replay ends.</EmptyState>;
-  return <Table label="Runs" columns={columns} rows={runs} rowKey={({ traderId }) => traderId} empty={empty} />;
+  return <Table label="Runs" stacked columns={columns} rows={runs} rowKey={({ traderId }) => traderId} empty={empty} />;
 }

@@ -80,7 +80,7 @@ export function SpanTree({ rows, selectedId, onSelect, notes }: SpanTreeProps): 
             onFocus={() => onSelect(row.id)}
             className={clsx(
               COLUMNS,
-              "h-7 cursor-pointer items-center pl-2 -outline-offset-2 hover:bg-raised/60 aria-selected:bg-raised aria-selected:shadow-[inset_2px_0_var(--color-accent)]",
+              "min-h-7 cursor-pointer items-center pl-2 -outline-offset-2 hover:bg-raised/60 aria-selected:bg-raised aria-selected:shadow-[inset_2px_0_var(--color-accent)]",
             )}
           >
             <span
@@ -97,18 +97,18 @@ export function SpanTree({ rows, selectedId, onSelect, notes }: SpanTreeProps): 
               />
               <SpanIcon span={row} />
               <span className="sr-only">{row.kind}</span>
-              <span className="truncate">
+              <span className="max-sm:wrap-anywhere max-sm:py-1 sm:truncate">
                 {row.name}
-                <span className="ml-2 text-muted text-xs empty:hidden">
+                <span className="text-muted text-xs empty:hidden max-sm:block sm:ml-2">
                   {notes[row.id]?.replace(`${row.name} `, "")}
                 </span>
               </span>
               {row.failed && <Badge tone="loss">Error</Badge>}
             </span>
-            <span className="relative h-full bg-[linear-gradient(to_right,var(--color-line)_1px,transparent_1px)] bg-size-[25%_100%] shadow-[1px_0_var(--color-line)]">
+            <span className="relative self-stretch bg-[linear-gradient(to_right,var(--color-line)_1px,transparent_1px)] bg-size-[25%_100%] shadow-[1px_0_var(--color-line)]">
               <span
                 className={clsx(
-                  "absolute top-2.5 h-2 min-w-0.5 rounded-xs opacity-85",
+                  "absolute inset-y-0 my-auto h-2 min-w-0.5 rounded-xs opacity-85",
                   row.endedAt === null && "motion-safe:animate-pulse",
                 )}
                 style={{

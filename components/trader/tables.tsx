@@ -67,6 +67,7 @@ export function HoldingsTable({ rows }: { rows: Holding[] }): ReactNode {
   return (
     <Table
       label="Holdings"
+      stacked
       rows={rows}
       rowKey={(row) => row.symbol}
       empty={<EmptyState title="All in cash">It holds no shares.</EmptyState>}

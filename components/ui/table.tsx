@@ -11,7 +11,7 @@ export interface Column<Row> {
   prose?: boolean;
   /** Its least width in rem, so that a longer value in a new row moves no column. */
   room?: number;
-  /** On a phone, a table with prose has no header row. This cell, like a figure, then shows its header. */
+  /** On a phone, a stacked table has no header row. This cell, like a figure, then shows its header. */
   labelled?: boolean;
 }
 
@@ -25,9 +25,11 @@ interface TableProps<Row> {
   empty?: ReactNode;
   /** Rows arrive while it is watched. */
   live?: boolean;
+  /** On a phone its rows become small cards, as they always do in a table with prose. */
+  stacked?: boolean;
 }
 
-export function Table<Row>({ label, columns, rows, rowKey, empty, live }: TableProps<Row>): ReactNode {
+export function Table<Row>({ label, columns, rows, rowKey, empty, live, stacked }: TableProps<Row>): ReactNode {
   if (rows.length === 0 && empty) return empty;
   const Body = live ? SlidingRows : "tbody";
   const cell = ({ numeric, prose }: Column<Row>): string =>
@@ -39,7 +41,7 @@ export function Table<Row>({ label, columns, rows, rowKey, empty, live }: TableP
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it sideways.
     <section aria-label={label} tabIndex={0} className="relative overflow-x-auto overflow-y-hidden -outline-offset-2">
-      <table className={clsx("w-full", columns.some(({ prose }) => prose) && "max-sm:stacked")}>
+      <table className={clsx("w-full", (stacked || columns.some(({ prose }) => prose)) && "max-sm:stacked")}>
         <thead>
           <tr className="text-muted text-xs">
             {columns.map((column) => (

@@ -4,7 +4,7 @@ import AxeBuilder from "@axe-core/playwright";
 import type { Route } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { withSession } from "@/lib/db/session";
-import { useBrowser } from "@/tests/support/browser";
+import { hiddenWidth, PHONE, useBrowser } from "@/tests/support/browser";
 import { type Product, startProduct } from "@/tests/support/product";
 
 const WAIT = { timeout: 60_000 };
@@ -149,6 +149,10 @@ describe("with the demo stopped", () => {
     await page.getByRole("list", { name: "Ray's transactions" }).getByRole("link").first().click();
     await expect.poll(selected, WAIT).toMatch(/(buy|sell)_shares(Bought|Sold)/);
     await page.getByRole("region", { name: "Span" }).getByText("rationale").waitFor();
+    await page.setViewportSize(PHONE);
+    const note = page.getByRole("treeitem", { selected: true }).getByText(/^(Bought|Sold)/);
+    expect(await hiddenWidth(note.locator(".."))).toBe(0);
+    await page.setViewportSize({ width: 1440, height: 900 });
 
     const traded = await selected();
     await page.getByRole("treeitem", { selected: true }).press("ArrowUp");
@@ -213,13 +217,16 @@ describe("with the demo stopped", () => {
       expect(await violations(page)).toEqual([]);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(options.viewport.width);
       const navigation = page.getByRole("navigation", { name: "Main" });
-      expect(await navigation.evaluate((bar) => bar.scrollWidth - bar.clientWidth)).toBe(0);
+      expect(await hiddenWidth(navigation)).toBe(0);
     }
     await page.locator(".recharts-line-curve").first().waitFor({ state: "attached" });
     await check();
     await page.getByRole("heading", { name: "Ray", exact: true }).getByRole("link").click();
     await page.getByRole("button", { name: "Books agree" }).waitFor();
     await check();
+    await page.getByRole("link", { name: /^Holdings/ }).click();
+    expect(await hiddenWidth(page.getByRole("region", { name: "Holdings" }))).toBe(0);
+    await page.goBack();
     await page
       .getByRole("link", { name: /^Round \d+$/ })
       .last()

@@ -3,7 +3,7 @@ import { AxeBuilder } from "@axe-core/playwright";
 import { parse } from "csv-parse/sync";
 import { afterAll, expect, test } from "vitest";
 import { callTool, startFakeModels } from "../fakes/models";
-import { useBrowser } from "../support/browser";
+import { hiddenWidth, PHONE, useBrowser } from "../support/browser";
 import { startWithoutDemo } from "../support/product";
 
 /** The churner buys and sells again at once, so it loses the spread every time. The idler does nothing. */
@@ -67,6 +67,8 @@ test("an experiment goes from the form to its verdict, its CSV, a trace and a se
 
   await page.getByRole("region", { name: "Model by persona" }).getByRole("link").first().click();
   await page.getByRole("heading", { name: "4 runs" }).waitFor();
+  await page.setViewportSize(PHONE);
+  expect(await hiddenWidth(page.getByRole("region", { name: "Runs", exact: true }))).toBe(0);
   await page.getByRole("region", { name: "Figures that were not found" }).getByRole("link").first().click();
   await page.getByRole("region", { name: "Span" }).getByText("Margins of 87.65%.").first().waitFor();
 

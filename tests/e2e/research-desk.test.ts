@@ -4,7 +4,7 @@ import { deskScript, draft, plan, queryOf } from "@/tests/agents/desks/research/
 import { callTool, inTurn, startFakeModels } from "@/tests/fakes/models";
 import { fakeSearch } from "@/tests/fakes/search";
 import { startFakeYahoo } from "@/tests/fakes/yahoo";
-import { useBrowser } from "@/tests/support/browser";
+import { PHONE, useBrowser } from "@/tests/support/browser";
 import { buy, eventually, modelTrader } from "@/tests/support/engine";
 import { startWithoutDemo } from "@/tests/support/product";
 
@@ -14,9 +14,9 @@ const REPORT = `## The evidence
 
 Chip shares rose 4% [S1.1], and **everyone** agrees, says [a paper](https://made.up/paper).
 
-| Measure | Change |
-|---|---|
-| Chip shares | +4% [S2.1] |
+| Measure | Change | Sales | Reading |
+|---|---|---|---|
+| Chip shares | +4% [S2.1] | $1,234,567.89 | ${"Demand outran supply. ".repeat(6)} |
 
 <img src="x" alt="raw">`;
 
@@ -49,6 +49,14 @@ test("a person follows, reads, finds and downloads a report, and corrects a trad
   const report = page.getByRole("region", { name: "Report" });
   expect(await report.innerText()).toContain("says a paper [unverified]");
   expect(await report.locator('img, a:not([href="#source-1"])').count()).toBe(0);
+  await page.setViewportSize(PHONE);
+  const linesOf = (cell) => {
+    const range = document.createRange();
+    range.selectNodeContents(cell);
+    return range.getClientRects().length;
+  };
+  expect(await report.getByRole("cell", { name: "$1,234,567.89" }).evaluate(linesOf)).toBe(1);
+  await page.setViewportSize({ width: 1440, height: 900 });
   const source = page.getByRole("list", { name: "Sources" }).getByRole("link");
   expect(await source.getAttribute("href")).toBe("https://news.test/chips");
   const [file] = await Promise.all([

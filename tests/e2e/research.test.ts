@@ -4,7 +4,7 @@ import { fakePush } from "@/tests/fakes/push";
 import { fakeSearch } from "@/tests/fakes/search";
 import { serveSite } from "@/tests/fakes/site";
 import { startFakeYahoo } from "@/tests/fakes/yahoo";
-import { useBrowser } from "@/tests/support/browser";
+import { PHONE, useBrowser } from "@/tests/support/browser";
 import { eventually, isResearcher, modelTrader } from "@/tests/support/engine";
 import { startWithoutDemo } from "@/tests/support/product";
 
@@ -45,8 +45,9 @@ test("the built product searches, reads a page, remembers and pushes, and a pers
   ]);
 
   const [{ id }] = await (await product.api("/api/floors/real/traders")).json();
-  const { page } = await browser.open(product.signInUrl);
+  const { page } = await browser.open(product.signInUrl, { viewport: PHONE });
   await page.goto(`${product.url}/traders/${id}?tab=memory`);
+  expect((await page.locator("svg text:visible").boundingBox()).height).toBeGreaterThan(12);
   for (const [before, after] of Object.entries({ "Sales tripled": "Sales doubled", "A rumour": "" })) {
     const note = page.getByRole("list", { name: "Observations" }).getByRole("listitem").filter({ hasText: before });
     await note.getByRole("button", { name: "Correct or delete" }).click();

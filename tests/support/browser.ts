@@ -1,4 +1,4 @@
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
 import { afterAll, beforeAll } from "vitest";
 import { findBrowser } from "@/scripts/find-browser";
 
@@ -41,3 +41,8 @@ export function useBrowser() {
     },
   };
 }
+
+export const PHONE = { width: 390, height: 844 };
+
+/** How many pixels of its content lie beyond its right edge. */
+export const hiddenWidth = (locator: Locator) => locator.evaluate((box) => box.scrollWidth - box.clientWidth);
