@@ -58,7 +58,6 @@ export function FloorAdmin({ floor, settings, traders, orders, spend, estimate, 
         <ButtonLink variant="ghost" href={floorPath(floor.name)} prefetch={false}>
           Watch
         </ButtonLink>
-        {!floor.archived && !floor.experiment && floor.status !== "running" && <ArchiveFloor name={floor.name} />}
         {floor.archived ? (
           <UnarchiveFloor name={floor.name} action={action} />
         ) : (
@@ -100,6 +99,7 @@ export function FloorAdmin({ floor, settings, traders, orders, spend, estimate, 
           <RiskOfficerFields settings={settings} models={models} />
         </SettingsCard>
       </fieldset>
+      {!floor.archived && !floor.experiment && <ArchiveFloor floor={floor} />}
     </>
   );
 }

@@ -4,23 +4,29 @@ import { Archive, ArchiveRestore } from "lucide-react";
 import type { ReactNode } from "react";
 import { floorPath } from "@/components/paths";
 import { Button } from "@/components/ui/button";
+import { Card, CardHeader } from "@/components/ui/card";
 import { Confirm } from "@/components/ui/dialog";
 import { type Action, useAction } from "@/components/use-action";
+import type { FloorSummary } from "@/lib/floor/reports/report";
 
-export function ArchiveFloor({ name }: { name: string }): ReactNode {
+export function ArchiveFloor({ floor: { name, status } }: { floor: FloorSummary }): ReactNode {
   const { run } = useAction();
   return (
-    <Confirm
-      title={`Archive ${name}?`}
-      description="It leaves the lists of floors, and is neither run nor valued. Nothing is deleted: it still opens by its address, and Admin's Archive brings it back."
-      confirmLabel="Archive the floor"
-      onConfirm={() => run("POST", `/api${floorPath(name)}/archive`)}
-      trigger={
-        <Button variant="ghost">
-          <Archive /> Archive
-        </Button>
-      }
-    />
+    <Card className="*:border-b-0">
+      <CardHeader title="Archive" description="Puts a stopped or finished floor out of the way. Nothing is deleted.">
+        <Confirm
+          title={`Archive ${name}?`}
+          description="It leaves the lists of floors, and is neither run nor valued. Nothing is deleted: it still opens by its address, and Admin's Archive brings it back."
+          confirmLabel="Archive the floor"
+          onConfirm={() => run("POST", `/api${floorPath(name)}/archive`)}
+          trigger={
+            <Button disabled={status === "running"}>
+              <Archive /> Archive
+            </Button>
+          }
+        />
+      </CardHeader>
+    </Card>
   );
 }
 

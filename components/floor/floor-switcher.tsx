@@ -22,7 +22,7 @@ export function FloorSwitcher({ name, floors }: { name: string; floors: FloorSum
         align="start"
         sideOffset={4}
         collisionPadding={8}
-        className="popover flex max-h-[min(24rem,var(--radix-dropdown-menu-content-available-height))] w-72 flex-col"
+        className="popover flex max-h-[min(25.5rem,var(--radix-dropdown-menu-content-available-height))] w-72 flex-col"
       >
         <Menu.Group tabIndex={0} className="overflow-y-auto outline-none">
           {floors.map((floor) => (

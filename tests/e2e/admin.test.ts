@@ -228,7 +228,7 @@ test("with many floors the fixed pages stay in view, and a floor is archived and
   const traders = [{ name: "Ann", rule: "value" }];
   for (let number = 1; number <= 25; number++) await post("/floors", { name: `many-${number}`, ...spec, traders });
   const { page, errors } = await open("/admin?floor=many-25");
-  const link = (name) => page.getByRole("navigation", { name: "Admin" }).getByRole("link", { name, exact: true });
+  const link = (name) => page.getByRole("navigation", { name: "Admin" }).getByTitle(name, { exact: true });
   expect((await link("Rules").boundingBox()).y).toBeLessThan(870);
 
   await answer(page, button(page, "Archive"), "Archive the floor");

@@ -95,14 +95,14 @@ test("after the connection is cut, the screen says so, and then has every line o
   for (const socket of sockets) socket.destroy();
   await expect.poll(statusOf(page), WAIT).toBe("Reconnecting");
   await page.getByRole("button", { name: "Stop" }).click();
-  await page.getByText("The server did not answer").waitFor();
+  await page.getByText("The server did not answer").first().waitFor();
   const before = await lineIds(log);
   const { rounds } = await report();
   await expect.poll(async () => (await report()).rounds, WAIT).toBeGreaterThan(rounds + 1);
   cut = false;
   await expect.poll(statusOf(page), WAIT).toBe("Running");
   await page.getByText("may not have gone through").waitFor();
-  expect(await page.getByText("The server did not answer").count()).toBe(0);
+  await expect.poll(() => page.getByText("The server did not answer").count(), WAIT).toBe(0);
   await expect.poll(async () => (await lineIds(log)).at(-1), WAIT).toBeGreaterThan(before.at(-1));
 
   const shown = await lineIds(log);
@@ -224,7 +224,7 @@ describe("with the demo stopped", () => {
     await page.getByRole("heading", { name: "Ray", exact: true }).getByRole("link").click();
     await page.getByRole("button", { name: "Books agree" }).waitFor();
     await check();
-    await page.getByRole("link", { name: /^Holdings/ }).click();
+    await page.getByRole("link", { name: "holdings" }).click();
     expect(await hiddenWidth(page.getByRole("region", { name: "Holdings" }))).toBe(0);
     await page.goBack();
     await page

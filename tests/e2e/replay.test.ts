@@ -54,7 +54,8 @@ test("a replay is priced, run, paused, resumed, cancelled, scored, looked back o
   await press("Create floor");
 
   const board = page.getByRole("region", { name: "Leaderboard" });
-  await board.getByText("Too early to tell", { exact: true }).waitFor();
+  await board.getByText("Not ranked").waitFor();
+  await board.getByText("Too early to tell:").waitFor();
   await board.getByText("may lie inside the training data of openai/gpt-4o-mini").waitFor();
   await startUntil(2);
   await startUntil(22);

@@ -47,7 +47,7 @@ test("the built product searches, reads a page, remembers and pushes, and a pers
   const [{ id }] = await (await product.api("/api/floors/real/traders")).json();
   const { page } = await browser.open(product.signInUrl, { viewport: PHONE });
   await page.goto(`${product.url}/traders/${id}?tab=memory`);
-  expect((await page.locator("svg text:visible").boundingBox()).height).toBeGreaterThan(12);
+  expect((await page.locator("text:visible", { hasText: "Chips" }).boundingBox()).height).toBeGreaterThan(12);
   for (const [before, after] of Object.entries({ "Sales tripled": "Sales doubled", "A rumour": "" })) {
     const note = page.getByRole("list", { name: "Observations" }).getByRole("listitem").filter({ hasText: before });
     await note.getByRole("button", { name: "Correct or delete" }).click();
