@@ -23,3 +23,8 @@ export function drawdownAfter(before: Drawdown, growth: number): Drawdown {
   const peakGrowth = Math.max(before.peakGrowth, growth);
   return { peakGrowth, maxDrawdown: Math.min(before.maxDrawdown, growth / peakGrowth - 1) };
 }
+
+/** For income that was due before the last transfer: it was earned on `valueThen`, not on what the transfer left. */
+export function baseAfterLateIncome(base: GrowthBase, income: bigint, valueThen: bigint): GrowthBase {
+  return { baseGrowth: base.baseGrowth * (1 + Number(income) / Number(valueThen)), baseValue: base.baseValue + income };
+}

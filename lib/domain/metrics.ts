@@ -117,7 +117,7 @@ export function turnoverOf(traded: number, points: ValuePoint[]): number | null 
 }
 
 /** The dollars that a return of 100% stands for: the starting cash, until money is paid in or out. */
-export function capitalOf(points: ValuePoint[]): number | undefined {
+export function capitalOf(points: ValuePoint[], startingCash: number): number {
   const capitals = points.filter(({ value }) => value > 0).map(({ value, growth }) => value / growth);
-  return capitals.length > 0 ? sum(capitals) / capitals.length : undefined;
+  return sum([startingCash, ...capitals]) / (1 + capitals.length);
 }

@@ -7,6 +7,7 @@ export type Shares = bigint & { readonly unit: "shares" };
 export type Rounding = "up" | "down" | "nearest";
 
 export const MILLION = 1_000_000n;
+export const CENT = 10_000n;
 export const NO_USD = 0n as Usd;
 export const NO_SHARES = 0n as Shares;
 

@@ -3,7 +3,7 @@ import { costOf, type FillPrice, fillEntry, priceAtLimit, priceAtMarket, sharesF
 import type { Costs } from "./floor-spec";
 import { type Book, type Entry, positionIn } from "./ledger";
 import type { Quote } from "./market-data";
-import { formatUsd, least, MILLION, minus, type Shares, times, toDecimal, type Usd } from "./money";
+import { CENT, formatUsd, least, MILLION, minus, type Shares, times, toDecimal, type Usd } from "./money";
 import type { OrderRequest } from "./order-request";
 import { ok, type Result, refuse } from "./result";
 
@@ -11,7 +11,6 @@ const MAX_QUOTE_AGE_MS = 20 * 60_000;
 const MAX_OPEN_ORDERS = 2000;
 /** Sessions that an order lasts, the one that it first meets included. */
 const ORDER_LIFE = { market: 5, priced: 20 };
-const CENT = 10_000n;
 
 /** A sale always has a quantity: one given in dollars is turned into shares when it is placed. */
 export interface Order extends OrderRequest {

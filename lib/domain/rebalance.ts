@@ -3,14 +3,14 @@ import type { Limits } from "./floor-spec";
 import { bookValue, positionIn, worth } from "./ledger";
 import { percentOf } from "./limits";
 import type { Quote } from "./market-data";
-import { least, MILLION, type Shares, scale, toNumber } from "./money";
+import { CENT, least, MILLION, type Shares, scale, toNumber } from "./money";
 import type { OrderInput } from "./order-request";
 import { freeCash, isTradable, type Standing } from "./orders";
 import type { Weights } from "./rule-view";
 
 /** A holding within this fraction of its target is left alone: correcting it would cost more than it gains. */
 const DRIFT = 0.05;
-const SMALLEST_BUY = 10_000n;
+
 const ROUNDING = 1e-6;
 
 /**
@@ -59,7 +59,7 @@ export function ordersForWeights(
   const wanted = buys.reduce((sum, buy) => sum + buy.amount, 0n);
   const affordable = buys.flatMap(({ symbol, amount, rationale }): OrderInput[] => {
     const share = wanted > cash ? scale(amount, cash > 0n ? cash : 0n, wanted, "down") : amount;
-    return share < SMALLEST_BUY ? [] : [{ side: "buy", symbol, amountUsd: toNumber(share), rationale }];
+    return share < CENT ? [] : [{ side: "buy", symbol, amountUsd: toNumber(share), rationale }];
   });
   return [...sales, ...affordable];
 }

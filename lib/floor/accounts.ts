@@ -3,15 +3,16 @@ import { db, type Tx } from "@/lib/db/client";
 import { MAX_CASH } from "@/lib/domain/floor-spec";
 import { baseAfterTransfer } from "@/lib/domain/growth";
 import { bookValue, newEntry } from "@/lib/domain/ledger";
-import { formatUsd, negate, type Usd, usd } from "@/lib/domain/money";
+import { CENT, formatUsd, negate, type Usd, usd } from "@/lib/domain/money";
 import { freeCash } from "@/lib/domain/orders";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { describeEntry } from "@/lib/domain/sentences";
+import { vendorStatus } from "@/lib/market/status";
 import { writeLog } from "@/lib/traces/log-lines";
 import { readPrices } from "./account-prices";
 import { loadBooks, lockAccounts } from "./books";
 import { interruptCycles } from "./cycles";
-import { type FloorRecord, findSeat, floorNow, lockFloor, marketOf } from "./floors";
+import { type FloorRecord, findSeat, floorNow, isReplay, lockFloor, marketOf } from "./floors";
 import { settleAccounts } from "./settle";
 import { recordValues } from "./valuation";
 
@@ -80,6 +81,14 @@ async function transfer(traderId: string, kind: "deposit" | "withdrawal", dollar
   const { floor, accountId } = seat.value;
   const cash: Usd = kind === "deposit" ? usd(dollars) : negate(usd(dollars));
   const prices = await readPrices(floor, marketOf(floor), [accountId]);
+  const isBehind = prices.delayed.length > 0 || [...prices.quotes.values()].some(({ stale }) => stale);
+  // The return is chained at the account's value now, which would then be wrong for good.
+  if (isBehind && !isReplay(floor) && (await vendorStatus(floor.settings.market))?.problem) {
+    return refuse(
+      "unavailable",
+      "The account cannot be valued while its vendor is failing; try again when prices are back.",
+    );
+  }
 
   const done = await db().$transaction(async (tx) => {
     const locked = await lockFloor(tx, floor.id);
@@ -107,7 +116,10 @@ async function transfer(traderId: string, kind: "deposit" | "withdrawal", dollar
     await writeLog(tx, lines);
     if (isPossible) return ok(null);
     if (kind === "deposit") return refuse("invalid_input", "An account holds $100 billion of cash at most.");
-    return refuse("insufficient_cash", `Only ${formatUsd(free)} of cash is free; withdraw that much at most.`);
+    return refuse(
+      "insufficient_cash",
+      `Only ${formatUsd(free - (free % CENT))} of cash is free; withdraw that much at most.`,
+    );
   });
   // The replay's clock moved, or the account was reset, while prices were being read.
   return done ?? transfer(traderId, kind, dollars);

@@ -1,6 +1,7 @@
 import { db, type Tx } from "@/lib/db/client";
 import type { Prisma } from "@/lib/db/generated/client";
-import { markTo } from "@/lib/domain/ledger";
+import { baseAfterLateIncome } from "@/lib/domain/growth";
+import { type Entry, markTo } from "@/lib/domain/ledger";
 import { describeEntry, describeOrder } from "@/lib/domain/sentences";
 import { type KeyedEntry, type Settled, settle } from "@/lib/domain/settlement";
 import type { Market } from "@/lib/market/market";
@@ -58,6 +59,20 @@ async function store(tx: Tx, accountId: string, event: Settled<OrderRecord>): Pr
   }
 }
 
+/** A dividend that a vendor reports after a later deposit or withdrawal belongs to the period before it. */
+async function creditEarlierPeriod(tx: Tx, { account }: Books, { at, cash }: Entry): Promise<void> {
+  const where = { accountId: account.id, symbol: null, at: { gt: at } };
+  if ((await tx.ledgerEntry.count({ where })) === 0) return;
+  const then = await tx.valuation.findFirst({
+    where: { seriesId: account.id, at: { lte: at } },
+    orderBy: { at: "desc" },
+  });
+  if (!then?.value) return;
+  const base = baseAfterLateIncome(account, cash, then.value);
+  Object.assign(account, base);
+  await tx.account.updateMany({ where: { id: account.id }, data: base });
+}
+
 /** Marks the books to the quotes, here and in Postgres, and notes how far they are settled. */
 async function mark(tx: Tx, accounts: Books[], { now, quotes, tapes, delayed }: Prices): Promise<void> {
   const marks = accounts.flatMap(({ account, book, positions }) =>
@@ -102,6 +117,9 @@ export async function settleAccounts(
     const { events, openOrders } = settle({ ...books, recentEntries, tapes: prices.tapes, now: prices.now });
     books.openOrders = openOrders;
     for (const event of events) {
+      if (event.kind === "action" && event.entry.kind === "dividend" && !isReplay(floor)) {
+        await creditEarlierPeriod(tx, books, event.entry);
+      }
       for (const line of await store(tx, id, event)) {
         lines.push({ at: prices.now, ...line, floorId: floor.id, traderId, kind: "account" });
       }

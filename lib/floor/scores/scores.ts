@@ -108,7 +108,7 @@ function scoreOf(
     modelCostUsd,
     assumedCostUsd,
     netReturnPct:
-      modelCostUsd === null ? null : toPct(returnPct / 100 - Number(modelCostUsd) / (capitalOf(points) ?? cash)),
+      modelCostUsd === null ? null : toPct(returnPct / 100 - Number(modelCostUsd) / capitalOf(points, cash)),
     turnover: tooEarly ? null : ratio(turnoverOf(toNumber(account.traded), points)),
     sales: account.sales,
     winRatePct: shareOf(account.wins, account.sales),

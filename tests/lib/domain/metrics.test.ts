@@ -98,6 +98,6 @@ test("no history gives a figure that is not finite", () => {
 test("turnover and capital follow the money that was there", () => {
   const points = [100, 100, 300, 300].map((value, index) => ({ day: DAYS[index], growth: 1, value }));
   expect(turnoverOf(400, points)).toBe(252 / 4);
-  expect(capitalOf(points)).toBe(200);
-  expect([turnoverOf(0, []), capitalOf([])]).toEqual([null, undefined]);
+  expect(capitalOf(points, 200)).toBe(200);
+  expect([turnoverOf(0, []), capitalOf([], 50)]).toEqual([null, 50]);
 });
