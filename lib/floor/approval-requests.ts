@@ -7,8 +7,16 @@ import type { Cause, Desk } from "./desk";
 
 const MAX_PENDING_APPROVALS = 20;
 
-export type ApprovalRequest =
-  { kind: "order"; order: OrderInput } | { kind: "strategy"; strategy: string; reason?: string };
+export interface OrderToApprove {
+  kind: "order";
+  order: OrderInput;
+  /** In millionths of a dollar, when it was asked. */
+  notional: string;
+  /** Its figures reflect the splits up to here. */
+  basisAt: string;
+}
+
+export type ApprovalRequest = OrderToApprove | { kind: "strategy"; strategy: string; reason?: string };
 
 /** Puts a request in the Inbox, once per key, and gives the sentence that tells the trader so. */
 export async function requestApproval(

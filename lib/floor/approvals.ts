@@ -4,9 +4,9 @@ import type { Approval } from "@/lib/db/generated/client";
 import { type OrderInput, readOrder } from "@/lib/domain/order-request";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { writeLog } from "@/lib/traces/log-lines";
-import type { ApprovalRequest } from "./approval-requests";
+import type { ApprovalRequest, OrderToApprove } from "./approval-requests";
 import { CycleEnded, type Desk } from "./desk";
-import { findSeat, lockFloor, modelOf, type Seat } from "./floors";
+import { findSeat, lockFloor, marketOf, modelOf, type Seat } from "./floors";
 import { ApprovalRefused, placeOrder } from "./place-order";
 import { saveStrategy } from "./strategy";
 
@@ -48,10 +48,16 @@ async function report(
   return ok(outcome);
 }
 
+async function isOutdatedBySplit({ floor }: Seat, order: OrderInput, basisAt: string): Promise<boolean> {
+  if (!(order.quantity || order.limitPrice || order.stopPrice)) return false;
+  const tape = await marketOf(floor).tape(order.symbol, new Date(basisAt), true);
+  return tape.ok && tape.value.events.some(({ kind }) => kind === "split");
+}
+
 async function approveOrder(
   approval: Approval,
   seat: Seat,
-  asked: OrderInput,
+  { order: asked, basisAt }: OrderToApprove,
   answer: Answer,
 ): Promise<Result<string>> {
   if (seat.floor.status !== "running") return STOPPED;
@@ -59,6 +65,9 @@ async function approveOrder(
   const order = answer.order ? { ...answer.order, side, symbol, rationale } : asked;
   const readable = readOrder(order);
   if (!readable.ok) return readable;
+  if (await isOutdatedBySplit(seat, order, basisAt)) {
+    return refuse("outdated", `${symbol} has split since this was asked, so its figures no longer hold; reject it.`);
+  }
   // The answer and the order share a transaction, so a crash leaves both or neither.
   async function confirm(tx: Tx): Promise<void> {
     const isRunning = (await lockFloor(tx, seat.floor.id)).status === "running";
@@ -86,7 +95,7 @@ export async function approve(id: string, answer: Answer = {}): Promise<Result<s
   if (!found.ok) return found;
   const { approval, seat } = found.value;
   const request = approval.request as unknown as ApprovalRequest;
-  if (request.kind === "order") return approveOrder(approval, seat, request.order, answer);
+  if (request.kind === "order") return approveOrder(approval, seat, request, answer);
 
   const text = answer.strategy ?? request.strategy;
   const author = text === request.strategy ? "trader" : "operator";

@@ -85,7 +85,10 @@ async function readHistory(tx: Tx, desk: Desk, key: string, side: string, symbol
       (SELECT coalesce(sum(notional), 0)::bigint FROM "Order" WHERE "accountId" = ${accountId}
         AND "placedAt" >= ${atNewYorkTime(dayOf(now), "00:00")} AND status IN ('open', 'filled')) AS "orderedToday",
       count(*)::int AS "ordersThisCycle",
-      coalesce(sum(notional) FILTER (WHERE symbol = ${symbol} AND side::text = ${side}), 0)::bigint AS "sameThisCycle"
+      coalesce(sum(notional) FILTER (WHERE symbol = ${symbol} AND side::text = ${side}), 0)::bigint + (
+        SELECT coalesce(sum((request ->> 'notional')::bigint), 0)::bigint FROM "Approval"
+        WHERE "traderId" = ${desk.trader.id} AND "readBy" IS NULL AND status = 'pending' AND "cycleId" = ${cycleId}
+          AND request #>> '{order,symbol}' = ${symbol} AND request #>> '{order,side}' = ${side}) AS "sameThisCycle"
     FROM "Order" WHERE "cycleId" = ${cycleId} AND status <> 'refused'`;
   return history as History;
 }
@@ -98,7 +101,7 @@ function check(desk: Desk, books: Books, { request, quote }: Priced, history: Hi
   return checkLimits(books, order.value, desk.floor.settings, { ...history, drawdownPct });
 }
 
-/** With the cycle's earlier orders for that symbol and side, so that a large one cannot pass in slices. */
+/** With the cycle's earlier orders and requests for that symbol and side, so that a large one cannot pass in slices. */
 function percentOfAccount({ notional }: Order, { sameThisCycle }: History, { book }: Books): number {
   return (100 * Number(notional + sameThisCycle)) / Number(bookValue(book));
 }
@@ -195,11 +198,12 @@ export async function placeOrder(
     // Counting the cycle's like orders together keeps a large one from passing in slices.
     if (order.ok && threshold !== undefined && order.value.notional + history.sameThisCycle > usd(threshold)) {
       const summary = `${describeOrder(order.value)}${order.value.amount ? "" : ` (about ${formatUsd(order.value.notional)})`}`;
+      const { symbol, notional, basisAt } = order.value;
       const asked = await requestApproval(
         tx,
         desk,
         cause,
-        { kind: "order", order: { ...input, symbol: order.value.symbol } },
+        { kind: "order", order: { ...input, symbol }, notional: `${notional}`, basisAt: basisAt.toISOString() },
         summary,
       );
       if (asked.ok) return { status: "pending", code: null, message: asked.value, freeCash: free };
