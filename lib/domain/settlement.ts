@@ -10,6 +10,8 @@ import { fillOrder, type Order, priceOnPrint, triggerOf } from "./orders";
 /** An order normally expires once the tape has passed its end; this is for a symbol whose tape has stopped. */
 const LOST_TAPE_MS = 7 * DAY_MS;
 
+const FRESH_QUOTE_MS = 60_000;
+
 export interface KeyedEntry extends Entry {
   key: string;
 }
@@ -36,11 +38,16 @@ export interface Settlement<Resting> {
   openOrders: Resting[];
 }
 
+/** Even a fresh quote is a little older than the order placed on it, and the next range begins at that quote. */
+function watchedFrom({ placedAt, basisAt }: Order): Date {
+  return basisAt < placedAt && placedAt.getTime() - basisAt.getTime() <= FRESH_QUOTE_MS ? basisAt : placedAt;
+}
+
 function fillPriceOn(event: TapeEvent, order: Order, costs: Costs): FillPrice | undefined {
   if (event.at > order.expiresAt || event.at <= order.placedAt || event.at < order.basisAt) return undefined;
   if (event.kind === "print") return priceOnPrint(order, event.price, costs);
-  // A day's low or high says nothing about an order placed after that day opened.
-  if (event.kind !== "range" || event.since < order.placedAt) return undefined;
+  // A low or high that may have been made before the order was placed says nothing about it.
+  if (event.kind !== "range" || event.since < watchedFrom(order)) return undefined;
   const trigger = triggerOf(order, costs);
   const isReached = trigger && (trigger.onFall ? event.low <= trigger.marketPrice : event.high >= trigger.marketPrice);
   return isReached ? { price: trigger.price, marketPrice: trigger.marketPrice } : undefined;
