@@ -32,7 +32,7 @@ export interface Worker {
   stop(): Promise<void>;
 }
 
-const EVERY_SECOND = "* * * * * *";
+const TICK_MS = 1000;
 const HOURLY = "17 * * * *";
 const LAUNCH_POLL_MS = 50;
 const STOP_WITHIN_MS = 3000;
@@ -73,14 +73,14 @@ export async function startWorker({ idPrefix }: WorkerOptions = {}): Promise<Wor
   };
   await presence.listen({ floor_work: wake, ...(!idPrefix && { [DESK_CHANNEL]: runDesks }) });
   tick();
-  const schedules = [cron.schedule(EVERY_SECOND, tick, { logger: libraryLog })];
-  if (!idPrefix) {
-    const tidy = (): void => chores.run("retention", () => applyRetention(new Date()));
-    schedules.push(cron.schedule(HOURLY, tidy, { logger: libraryLog }));
-  }
+  // Not node-cron, which on waking from a weekend's sleep blocks the process to count every second that it missed.
+  const ticking = setInterval(tick, TICK_MS);
+  const tidy = (): void => chores.run("retention", () => applyRetention(new Date()));
+  const tidying = idPrefix ? undefined : cron.schedule(HOURLY, tidy, { logger: libraryLog });
 
   const windDown = async (): Promise<void> => {
-    await Promise.all(schedules.map((task) => task.destroy()));
+    clearInterval(ticking);
+    await tidying?.destroy();
     experiments.close();
     await chores.close();
     await leaveWorkflows();
