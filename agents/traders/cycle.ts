@@ -5,6 +5,7 @@ import { Run } from "@/agents/runtime/run";
 import type { Steps } from "@/agents/runtime/steps";
 import { defineWorkflow } from "@/agents/runtime/workflow";
 import { db } from "@/lib/db/client";
+import { alertOnFailures } from "@/lib/floor/alerts";
 import { type ClaimedCycle, type CycleOutcome, claimCycle, endCycle } from "@/lib/floor/cycles";
 import { floorNow, isReplay } from "@/lib/floor/floors";
 import { plainText } from "@/lib/system/plain-text";
@@ -100,6 +101,8 @@ async function finish(steps: Steps, run: Run, { cycle, desk }: ClaimedCycle, end
   const ended = await steps.persist(() => endCycle(cycle.id, DBOS.executorID, { ...outcome, toolCalls, badToolCalls }));
   if (!ended) return steps.suspend();
   if (failure) await steps.persist(() => pauseFor(desk, failure));
+  if (outcome.status === "failed" && !isReplay(desk.floor))
+    await steps.persist(() => alertOnFailures(desk, outcome.error ?? ""));
 }
 
 /** Says why a cycle went no further, unless another worker has taken it on. */

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { db, type Tx } from "@/lib/db/client";
 import type { Experiment, Prisma } from "@/lib/db/generated/client";
 import { ok, type Result, refuse } from "@/lib/domain/result";
-import { setBudget } from "@/lib/floor/budget";
+import { resumeAtAfter, setBudget } from "@/lib/floor/budget";
 import { periodsOf, repeatsOf } from "./matrix";
 import { checkExperiment } from "./plan";
 import type { ExperimentSpec } from "./spec";
@@ -62,8 +62,9 @@ export async function setExperimentBudget(name: string, budget: ExperimentSpec["
   const found = await findExperiment(name);
   if (!found.ok) return found;
   const { id, spec } = found.value;
+  const resumeAt = resumeAtAfter(found.value.resumeAt, spec.budget, budget);
   await db().$transaction(async (tx) => {
-    await tx.experiment.update({ where: { id }, data: { spec: { ...spec, budget } } });
+    await tx.experiment.update({ where: { id }, data: { spec: { ...spec, budget }, resumeAt } });
     await setBudget(tx, payerOf(id), `experiment ${name}`, budget);
   });
   return ok(null);

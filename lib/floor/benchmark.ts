@@ -2,12 +2,18 @@ import { type Benchmark, holdingAfter, startBenchmark } from "@/lib/domain/bench
 import type { Market } from "@/lib/market/market";
 import { quotesOf } from "./universe";
 
-async function firstBenchmark(market: Market, symbols?: string[]): Promise<Benchmark | undefined> {
+/** With `asOrdered`, an old quote does not count: it waits for the next price. */
+export async function firstBenchmark(
+  market: Market,
+  symbols?: string[],
+  asOrdered = false,
+): Promise<Benchmark | undefined> {
+  const orderedAt = asOrdered ? market.now : undefined;
   const spy = await market.quote("SPY");
-  if (spy.ok) return startBenchmark("SPY", [spy.value]);
+  if (spy.ok) return startBenchmark("SPY", [spy.value], orderedAt);
   if (spy.refusal.code === "unavailable") return undefined;
   const quotes = await quotesOf(market, symbols ?? (await market.listings()).map((listing) => listing.symbol));
-  return quotes.size > 0 ? startBenchmark("Equal weight", [...quotes.values()]) : undefined;
+  return quotes.size > 0 ? startBenchmark("Equal weight", [...quotes.values()], orderedAt) : undefined;
 }
 
 /** The benchmark brought up to the market's moment; there is none until a first price is known. */

@@ -24,6 +24,16 @@ export function overallDailyCap(): Result<Usd, "not_configured"> {
   return refuse("not_configured", "FLOOR_DAILY_BUDGET_USD must be a number of dollars, such as 20 or 2.50.");
 }
 
+/** What a daily cap holds until `resumeAt` goes on at once when that cap is raised. */
+export function resumeAtAfter(
+  resumeAt: Date | null,
+  before?: { usdPerDay?: number },
+  after?: { usdPerDay?: number },
+): Date | undefined {
+  const isRaised = (after?.usdPerDay ?? Infinity) > (before?.usdPerDay ?? Infinity);
+  return resumeAt && isRaised ? new Date() : undefined;
+}
+
 /** Replaces a scope's caps, given in dollars; one that is left out is lifted. */
 export async function setBudget(
   tx: Tx,

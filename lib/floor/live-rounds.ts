@@ -4,12 +4,14 @@ import type { Prisma } from "@/lib/db/generated/client";
 import { lastSession } from "@/lib/domain/calendar";
 import { invariant } from "@/lib/domain/result";
 import { type Every, nextRoundAfter, parseEvery, roundsDue } from "@/lib/domain/schedule";
+import type { Market } from "@/lib/market/market";
 import { writeLog } from "@/lib/traces/log-lines";
 import { readPrices } from "./account-prices";
-import { advanceBenchmark } from "./benchmark";
+import { alertOnHalt, alertOnOutage } from "./alerts";
+import { advanceBenchmark, firstBenchmark } from "./benchmark";
 import { openAccountIds } from "./books";
 import { openRound } from "./cycles";
-import { type FloorRecord, isReplay, lockFloor, marketOf } from "./floors";
+import { asTrader, type FloorRecord, isReplay, lockFloor, marketOf } from "./floors";
 import { settleAccounts } from "./settle";
 import { benchmarkOf, recordValues } from "./valuation";
 
@@ -65,17 +67,31 @@ export function isValuationDue(floor: FloorRecord, now: Date): boolean {
 export async function valueFloor(floor: FloorRecord): Promise<void> {
   const market = marketOf(floor);
   const accountIds = await openAccountIds(floor.id);
+  const [before, { symbols }] = [benchmarkOf(floor), floor.settings];
   const [prices, benchmark] = await Promise.all([
     readPrices(floor, market, accountIds),
-    advanceBenchmark(benchmarkOf(floor), market, floor.settings.symbols),
+    before ? advanceBenchmark(before, market) : firstBenchmark(market, symbols, true),
   ]);
-  await db().$transaction(async (tx) => {
+  const valued = await db().$transaction(async (tx) => {
     const anotherWorkerDid = (await lockFloor(tx, floor.id)).valuedAt?.getTime() !== floor.valuedAt?.getTime();
-    if (anotherWorkerDid) return;
+    if (anotherWorkerDid) return [];
     const { accounts, lines } = await settleAccounts(tx, floor, accountIds, prices);
     await recordValues(tx, floor, accounts, benchmark, market.now);
     const data = { valuedAt: market.now, benchmark: benchmark as Prisma.InputJsonValue | undefined };
     await tx.floor.updateMany({ where: { id: floor.id }, data });
     await writeLog(tx, lines);
+    return accounts;
   });
+  if (floor.status !== "running" || valued.length === 0) return;
+  for (const books of valued) await alertOnHalt(floor, books);
+  await alertOnOutage(floor);
+  await loadForRules(floor, market);
+}
+
+/** A rule needs every symbol, and a scarce plan gives only a few at a time, so the loading goes on between rounds. */
+async function loadForRules({ id, settings }: FloorRecord, market: Market): Promise<void> {
+  if (settings.market.source !== "massive") return;
+  const where = { floorId: id, removedAt: null, cycles: { none: { status: "completed" as const } } };
+  const waiting = await db().trader.findMany({ where });
+  if (waiting.some((trader) => asTrader(trader).spec.rule)) await market.snapshot(settings.symbols);
 }

@@ -5,7 +5,7 @@ import { originalStrategy } from "@/lib/domain/personas";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { notify } from "@/lib/notify/notify";
 import { closeAccount, FINISHED, openAccount } from "./accounts";
-import { setBudget } from "./budget";
+import { resumeAtAfter, setBudget } from "./budget";
 import { interruptCycles } from "./cycles";
 import {
   asTrader,
@@ -66,7 +66,8 @@ export async function addTrader(floorName: string, spec: TraderSpec): Promise<Re
 }
 
 export async function storeSpec(tx: Tx, floor: FloorRecord, trader: TraderRecord, spec: TraderSpec): Promise<void> {
-  await tx.trader.update({ where: { id: trader.id }, data: { name: spec.name, spec } });
+  const resumeAt = resumeAtAfter(trader.resumeAt, trader.spec.budget, spec.budget);
+  await tx.trader.update({ where: { id: trader.id }, data: { name: spec.name, spec, resumeAt } });
   await setTraderBudget(tx, trader.id, spec);
   if (originalStrategy(spec) !== originalStrategy(trader.spec))
     await restoreOriginal(tx, { floor, trader: { ...trader, spec } });

@@ -9,7 +9,7 @@ import { ok, type Result, refuse } from "@/lib/domain/result";
 import { nextRoundAfter, parseEvery } from "@/lib/domain/schedule";
 import { checkSymbols, pinMarket } from "@/lib/market/gate";
 import { readEnv } from "@/lib/system/env";
-import { setBudget } from "./budget";
+import { resumeAtAfter, setBudget } from "./budget";
 import { asFloor, asTrader, type FloorRecord, findFloor, isReplay, lockFloor } from "./floors";
 import { nextRound } from "./live-rounds";
 import { seatTrader, storeSpec } from "./roster";
@@ -126,7 +126,12 @@ export async function updateFloor(name: string, changes: FloorChanges): Promise<
     const isScheduled = before.status === "running" && !isReplay(before);
     const nextRoundAt = isScheduled ? nextRound({ ...before, settings }, new Date()) : undefined;
     await setFloorBudget(tx, before, settings);
-    return ok(asFloor(await tx.floor.update({ where: { id: before.id }, data: { settings, nextRoundAt } })));
+    const data = {
+      settings,
+      nextRoundAt,
+      resumeAt: resumeAtAfter(before.resumeAt, before.settings.budget, settings.budget),
+    };
+    return ok(asFloor(await tx.floor.update({ where: { id: before.id }, data })));
   });
 }
 

@@ -70,7 +70,7 @@ const getTrace = reading(
 const readerServer: ToolServer<null> = {
   name: "reader",
   tools: [
-    reading("list_floors", "Every floor, with its market and status.", z.object({}), async () =>
+    reading("list_floors", "Every floor that is not archived, with its market and status.", z.object({}), async () =>
       ok(await listFloors()),
     ),
     reading("get_floor", "A floor's traders: cash, value, return, holdings and cycles.", z.object({ floor }), (asked) =>

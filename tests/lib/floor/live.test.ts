@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { db } from "@/lib/db/client";
 import { floorSchema } from "@/lib/domain/floor-spec";
 import { usd } from "@/lib/domain/money";
@@ -8,7 +8,6 @@ import { archiveFloor, unarchiveFloor } from "@/lib/floor/archive";
 import { briefTrader } from "@/lib/floor/briefing";
 import { cancelOrder } from "@/lib/floor/cancel-order";
 import { holdFloor, runNow, startFloor, stopFloor } from "@/lib/floor/control";
-import { endCycle } from "@/lib/floor/cycles";
 import { floorById } from "@/lib/floor/floors";
 import { listFloors } from "@/lib/floor/reports/report";
 import { defaultFloorName } from "@/lib/floor/seed";
@@ -16,43 +15,9 @@ import { settleAccount } from "@/lib/floor/settle";
 import { openFloor, openOrUpdateFloor } from "@/lib/floor/setup";
 import { changeStrategy, resetStrategy } from "@/lib/floor/strategy";
 import { startFakeMassive } from "../../fakes/massive";
-import { flatBars, startFakeYahoo } from "../../fakes/yahoo";
-import { useDatabase } from "../../support/database";
-import { accepted, accountOf, aRunningFloor, openDesks, order, WORKER } from "./trading";
-
-useDatabase();
-
-let yahoo;
-let symbol;
-let symbols = 0;
-/** Monday 3 March 2025 is day 3; times are New York's. */
-const setClock = (day, time) => vi.setSystemTime(new Date(`2025-03-0${day}T${time}-05:00`));
-const aLiveFloor = (spec = {}) => aRunningFloor({ market: { source: "yahoo" }, costs: { spreadBps: 0 }, ...spec });
-const needsApproval = {
-  traders: [
-    { name: "Ann", strategy: "Old.", model: "local/any", approvals: { ordersAboveUsd: 500, strategyChanges: true } },
-  ],
-};
-
-async function deskOn(floor) {
-  for (const { cycleId } of await openDesks(floor)) await endCycle(cycleId!, WORKER, { status: "completed" });
-  accepted(await runNow(floor.name));
-  return (await openDesks(floor))[0];
-}
-
-beforeAll(async () => {
-  yahoo = await startFakeYahoo();
-  Object.assign(process.env, yahoo.env);
-});
-beforeEach(() => {
-  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true });
-  setClock(3, "10:00");
-  symbol = `T${++symbols}`;
-  yahoo.set(symbol, { bars: flatBars("2025-01-02", "2025-02-28", 100) });
-  yahoo.setPrice(symbol, 100);
-});
-afterEach(() => vi.useRealTimers());
-afterAll(() => yahoo.close());
+import { flatBars } from "../../fakes/yahoo";
+import { aLiveFloor, deskOn, needsApproval, setClock, symbol, yahoo } from "./live-market";
+import { accepted, accountOf, aRunningFloor, openDesks, order } from "./trading";
 
 test("no order is placed once Stop has returned, though many were on their way", async () => {
   const floor = await aLiveFloor();
