@@ -47,6 +47,14 @@ async function wasEdited({ account }: Standing): Promise<boolean> {
   return transfers > 1 || strategies > 1 || tallies.length > 1;
 }
 
+/** Calls lost in a crash are charged in full too, but they are few and no fault of the model. */
+async function isCostUnreported({ account }: Standing): Promise<boolean> {
+  const [{ mostly }] = await db().$queryRaw<[{ mostly: boolean | null }]>`
+    SELECT 2 * sum(cost) FILTER (WHERE assumed) > sum(cost) AS mostly
+    FROM "ModelCall" m JOIN "Cycle" c ON c.id = m."traceId" WHERE c."traderId" = ${account.traderId} AND outcome = 'answered'`;
+  return mostly === true;
+}
+
 async function markOf(floor: FloorRecord, standing: Standing): Promise<string | null> {
   const { completed, failed, interrupted } = standing.report.cycles;
   if (floor.holdReason) return "Its replay was cancelled";
@@ -54,8 +62,7 @@ async function markOf(floor: FloorRecord, standing: Standing): Promise<string | 
   const rounds = roundsOf(floor.settings);
   if (failed + interrupted > 0) return `${failed + interrupted} of ${counted(rounds, "cycle")} failed`;
   if (completed < rounds) return `It missed ${counted(rounds - completed, "round")}`;
-  const { modelCostUsd, assumedCostUsd } = standing.report;
-  if (Number(assumedCostUsd) > Number(modelCostUsd) / 2) return "Its provider did not report most of its cost";
+  if (await isCostUnreported(standing)) return "Its provider did not report most of its cost";
   return (await wasEdited(standing)) ? "It was changed while it ran" : null;
 }
 

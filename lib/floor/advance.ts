@@ -1,4 +1,4 @@
-// What the workers' cron does. Any number of them can call these at once.
+// What a worker does at each tick. Any number of them can call these at once.
 import { db } from "@/lib/db/client";
 import { expireApprovals } from "./approvals";
 import { liftHold } from "./control";

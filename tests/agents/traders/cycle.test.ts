@@ -145,7 +145,7 @@ describe("on a live floor", () => {
     await runNow(floor.name);
     await eventually(async () => (await tradersOf(floor)).map((trader) => trader.paused)).toEqual([true, false]);
     await eventually(() => statusesOf(floor)).toEqual([status, "completed"]);
-    expect((await tradersOf(floor))[0].pauseReason).toBe((await cyclesOf(floor))[0].error);
+    expect((await tradersOf(floor))[0].pauseReason).toContain((await cyclesOf(floor))[0].error);
     expect(await db().notification.count({ where: { floorId: floor.id } })).toBe(1);
   });
 

@@ -95,7 +95,7 @@ test("a daily cap says when it lifts, and does, over a change of clocks too", as
   expect((await pay("floor:a")).ok).toBe(false);
   setClock("2026-03-09T04:00:00Z");
   expect((await pay("floor:a")).ok).toBe(true);
-  const standing = { today: usd("0.1"), total: usd("0.2"), usdPerDay: usd("0.15") };
+  const standing = { today: usd("0.1"), total: usd("0.2"), assumed: 0n, usdPerDay: usd("0.15") };
   expect((await spendOf(["floor:a"])).get("floor:a")).toEqual(standing);
 });
 

@@ -55,8 +55,8 @@ test("a deposit is no profit, model cost comes off the return, and a late trader
 
   const finished = await floorById(floor.id);
   const { traders, benchmark } = await scoresOf(finished);
-  // The capital is $10,000 for 24 days, and $17,400 / 1.24 on the last.
-  const capital = (24 * 10_000 + 17_400 / 1.24) / 25;
+  // The capital is $10,000 at the start and for 24 days, and $17,400 / 1.24 on the last.
+  const capital = (25 * 10_000 + 17_400 / 1.24) / 26;
   expect(traders).toMatchObject([
     { name: "Ann", days: 25, returnPct: 24, netReturnPct: expect.closeTo(24 - 10_000 / capital, 3), winRatePct: 100 },
     { name: "Late", days: 10, tooEarly: true, returnPct: 0, sharpe: null, turnover: null, reliabilityPct: 100 },
