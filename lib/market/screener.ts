@@ -34,10 +34,23 @@ function rowOf(snapshot: MarketSnapshot, symbol: string): ScreenRow {
   return row;
 }
 
-/** "Tech" and "Health care" find technology and health. */
+/** Sectors' usual names, and ours for them. */
+const SECTOR_NAMES = new Map(
+  Object.entries({
+    informationtechnology: "technology",
+    communicationservices: "communication",
+    consumerdiscretionary: "consumer",
+    consumerstaples: "staples",
+    healthcare: "health",
+    financialservices: "financials",
+    finance: "financials",
+  }),
+);
+
+/** "Tech" finds technology. */
 function isSector(own: string | undefined, asked: string): boolean {
-  const [one, other] = [bareName(own ?? ""), bareName(asked)];
-  return one !== "" && (one.startsWith(other) || other.includes(one));
+  const name = bareName(asked);
+  return name !== "" && bareName(own ?? "").startsWith(SECTOR_NAMES.get(name) ?? name);
 }
 
 export function screen(snapshot: MarketSnapshot, query: Screen): ScreenRow[] {

@@ -6,8 +6,8 @@ import {
   isSeq,
   Lexer,
   LineCounter,
+  type Pair,
   parseDocument,
-  type Scalar,
   visit,
 } from "yaml";
 import type { z } from "zod";
@@ -40,7 +40,7 @@ function unpaste(text: string): string {
 
 /** YAML would read a JSON file's comment as the start of the next value. */
 function withoutComments(text: string): string {
-  const stringOrComment = /("(?:[^"\\\n]+|\\.)*"?)|(?<=[\s,"[\]{}])(?:\/\/[^\n]*|\/\*\s.*?(?:\*\/|$))/gs;
+  const stringOrComment = /("(?:[^"\\\n]+|\\.)*"?|'[^'\n]*'?)|(?<=[\s,"[\]{}])(?:\/\/[^\n]*|\/\*[\s*].*?(?:\*\/|$))/gs;
   if (!text.trimStart().startsWith("{")) return text;
   return text.replace(stringOrComment, (found, quoted) => quoted ?? found.replace(/.+/g, ""));
 }
@@ -78,9 +78,10 @@ function offsetOf(document: Document, path: PropertyKey[]): number | undefined {
 }
 
 /** As in `strategy: Buy the #1 gainer`, which YAML reads as "Buy the". */
-function isCutByHash({ type, value, comment }: Scalar): boolean {
-  if (type !== "PLAIN" || typeof value !== "string") return false;
-  return /^\d/.test(comment ?? "") || (/^\p{L}/u.test(comment ?? "") && /\p{L} \p{L}/u.test(value));
+function hashInProse({ key, value }: Pair, text: string): number | undefined {
+  const isProse = isScalar(key) && /^(strategy|text)$/i.test(String(key.value));
+  const end = isProse && isScalar(value) && value.type === "PLAIN" ? value.range?.[1] : undefined;
+  return end !== undefined && /^[ \t]+#\S/.test(text.slice(end, end + 20)) ? end : undefined;
 }
 
 /** Reads YAML or JSON against a schema. `name` is what a refusal calls the text. */
@@ -96,8 +97,10 @@ export function parseSettings<Value>(written: string, schema: z.ZodType<Value>, 
   let garbled = text.includes("\0") ? text.indexOf("\0") : undefined;
   let cut: number | undefined;
   visit(document, {
+    Pair(_, pair) {
+      cut ??= hashInProse(pair, text);
+    },
     Scalar(_, scalar) {
-      if (isCutByHash(scalar)) cut ??= scalar.range?.[1];
       if (scalar.source?.includes("\ufffd")) garbled ??= scalar.range?.[0];
       // The field decides what 10.000 or 2025.10 means: as a number it would already have lost its zeros.
       const padded = typeof scalar.value === "number" && /^0\d|\.\d+0$/.test(scalar.source ?? "");
@@ -107,10 +110,7 @@ export function parseSettings<Value>(written: string, schema: z.ZodType<Value>, 
   if (garbled !== undefined)
     return refuse("invalid_file", `${at(garbled)}: this is not UTF-8; save the file as UTF-8.`);
   if (cut !== undefined)
-    return refuse(
-      "invalid_file",
-      `${at(cut)}: # ends this text and starts a comment; quote the text, or put a space after #.`,
-    );
+    return refuse("invalid_file", `${at(cut)}: # ends this text and starts a comment; put the text in quotes.`);
   const [error] = document.errors;
   if (error) {
     const help =

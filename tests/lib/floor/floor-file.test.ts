@@ -40,7 +40,7 @@ test.each(
     "other dates": CLEAN.replace("2025-03-14", "March 14, 2025").replace("2025-06-30", "30.06.2025"),
     "a comma list": CLEAN.replace(/\[.*\]/, "aapl, brk-b, on, AAPL"),
     "empty values": `${CLEAN}costs:\nevery:\nbudget: { usdTotal: "" }`,
-    "comments after values": CLEAN.replace("spring", "spring #mine").replace("most.", "most. # For now"),
+    "comments after values": CLEAN.replace("spring", "spring #1st try").replace("most.", "most. # For now"),
     "curly quotes": CLEAN.replace(/Buy.*/, "“$&”"),
   }),
 )("reads %s", async (_, content) => {

@@ -146,7 +146,12 @@ test("the screener filters, sorts and puts unknown figures last", async () => {
   expect(found({ sector: "bonds" })).toEqual([]);
   const listing = (symbol) => ({ symbol, sector: { A: "technology", B: "health" }[symbol] });
   const inSector = (sector) => screen({ ...snapshot, listing }, { sector }).map(({ symbol }) => symbol);
-  expect(["Tech", "Information Technology", "Health care"].map(inSector)).toEqual([["A"], ["A"], ["B"]]);
+  expect(["Tech", "Information Technology", "Health care", "Biotechnology"].map(inSector)).toEqual([
+    ["A"],
+    ["A"],
+    ["B"],
+    [],
+  ]);
 });
 
 test("nothing known at an open depends on anything after it", async () => {
