@@ -48,8 +48,13 @@ async function report(
   return ok(outcome);
 }
 
-async function isOutdatedBySplit({ floor }: Seat, order: OrderInput, basisAt: string): Promise<boolean> {
-  if (!(order.quantity || order.limitPrice || order.stopPrice)) return false;
+async function isOutdatedBySplit(
+  { floor }: Seat,
+  order: OrderInput,
+  { order: asked, basisAt }: OrderToApprove,
+): Promise<boolean> {
+  const perShare = ["quantity", "limitPrice", "stopPrice"] as const;
+  if (!perShare.some((figure) => order[figure] && order[figure] === asked[figure])) return false;
   const tape = await marketOf(floor).tape(order.symbol, new Date(basisAt), true);
   return tape.ok && tape.value.events.some(({ kind }) => kind === "split");
 }
@@ -57,16 +62,19 @@ async function isOutdatedBySplit({ floor }: Seat, order: OrderInput, basisAt: st
 async function approveOrder(
   approval: Approval,
   seat: Seat,
-  { order: asked, basisAt }: OrderToApprove,
+  request: OrderToApprove,
   answer: Answer,
 ): Promise<Result<string>> {
   if (seat.floor.status !== "running") return STOPPED;
-  const { side, symbol, rationale } = asked;
-  const order = answer.order ? { ...answer.order, side, symbol, rationale } : asked;
+  const { side, symbol, rationale } = request.order;
+  const order = answer.order ? { ...answer.order, side, symbol, rationale } : request.order;
   const readable = readOrder(order);
   if (!readable.ok) return readable;
-  if (await isOutdatedBySplit(seat, order, basisAt)) {
-    return refuse("outdated", `${symbol} has split since this was asked, so its figures no longer hold; reject it.`);
+  if (await isOutdatedBySplit(seat, order, request)) {
+    return refuse(
+      "outdated",
+      `${symbol} has split since this was asked, so restate its shares and prices, or reject it.`,
+    );
   }
   // The answer and the order share a transaction, so a crash leaves both or neither.
   async function confirm(tx: Tx): Promise<void> {

@@ -67,8 +67,14 @@ async function creditEarlierPeriod(tx: Tx, { account }: Books, { at, cash }: Ent
     where: { seriesId: account.id, at: { lte: at } },
     orderBy: { at: "desc" },
   });
-  if (!then?.value) return;
-  const base = baseAfterLateIncome(account, cash, then.value);
+  if (!then) return;
+  const moved = await tx.ledgerEntry.aggregate({
+    where: { ...where, at: { gt: then.at, lte: at } },
+    _sum: { cash: true },
+  });
+  const valueThen = then.value + (moved._sum.cash ?? 0n);
+  if (valueThen <= 0n) return;
+  const base = baseAfterLateIncome(account, cash, valueThen);
   Object.assign(account, base);
   await tx.account.updateMany({ where: { id: account.id }, data: base });
 }

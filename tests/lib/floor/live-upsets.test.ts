@@ -36,11 +36,13 @@ const alertsOf = async ({ id }) =>
 
 test("a dividend that is reported after a withdrawal is a return on the money that earned it", async () => {
   const { floor, desk } = await holding(100);
+  setClock(4, "09:00");
+  accepted(await deposit(desk.trader.id, 10_000));
   await valuedAt(floor, 4, "10:00", 100);
   await order(await deskOn(floor), "sell", symbol, { quantity: 100 });
-  for (const dollars of [9990, 5]) accepted(await withdraw(desk.trader.id, dollars));
+  for (const dollars of [19_990, 5]) accepted(await withdraw(desk.trader.id, dollars));
   yahoo.set(symbol, { dividends: [{ day: "2025-03-04", amount: 0.5 }] });
-  expect((await valuedAt(floor, 5, "10:00", 100)).traders).toMatchObject([{ value: "55", returnPct: 0.5 }]);
+  expect((await valuedAt(floor, 5, "10:00", 100)).traders).toMatchObject([{ value: "55", returnPct: 0.25 }]);
 });
 
 test("an outage holds up a deposit, and is told of once", async () => {
@@ -68,14 +70,16 @@ test.each([
   expect((await valuedAt(floor, 3, "10:06", 99)).traders).toMatchObject([{ cash }]);
 });
 
-test("requests count together with the cycle's later orders, and one from before a split cannot be approved", async () => {
+test("requests count together with the cycle's later orders, and one from before a split must be restated", async () => {
   const { floor, desk } = await holding(1, needsApproval);
   const slices = [{ quantity: 6, limitPrice: 90 }, { quantity: 1 }];
   for (const slice of slices) expect((await order(desk, "buy", symbol, slice)).status).toBe("pending");
   const { id } = await db().approval.findFirstOrThrow({ where: { traderId: desk.trader.id }, orderBy: { id: "asc" } });
   yahoo.set(symbol, { splits: [{ day: "2025-03-04", from: 1, to: 4 }] });
   await valuedAt(floor, 4, "09:45", 25);
-  expect(await approve(id)).toMatchObject({ refusal: { code: "outdated" } });
+  for (const order of [undefined, { quantity: 3, limitPrice: 90 }])
+    expect(await approve(id, { order })).toMatchObject({ refusal: { code: "outdated" } });
+  expect(accepted(await approve(id, { order: { quantity: 24, limitPrice: 22.5 } }))).toContain("limit $22.50");
 });
 
 test("the benchmark of a floor started at night is bought at the next open, as a trader's order is", async () => {
