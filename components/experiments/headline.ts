@@ -1,13 +1,15 @@
 import { counted } from "@/lib/domain/spelling";
+import type { Design } from "@/lib/experiments/design";
 import type { Comparison } from "@/lib/experiments/verdicts";
 
 /** A comparison with too few runs was never tested, so it is no evidence of luck. */
-export function headlineOf(comparisons: Pick<Comparison, "verdict">[]): string {
+export function headlineOf(comparisons: Pick<Comparison, "verdict">[], unit: Design["unit"]): string {
   const found = comparisons.filter(({ verdict }) => verdict === "different").length;
   const untested = comparisons.filter(({ verdict }) => verdict === "too few runs").length;
   if (untested === comparisons.length) return "Too few runs to tell";
   if (found > 0) {
-    const lead = `${found} of ${counted(comparisons.length, "difference")} ${found === 1 ? "is" : "are"} more than luck explains`;
+    const meaning = unit === "period" ? "more than luck explains" : "consistent on these dates";
+    const lead = `${found} of ${counted(comparisons.length, "difference")} ${found === 1 ? "is" : "are"} ${meaning}`;
     return untested > 0 ? `${lead}; ${untested} had too few runs` : lead;
   }
   return untested > 0

@@ -66,7 +66,7 @@ export function Verdicts({ report }: { report: ExperimentReport }): ReactNode {
   return (
     <Card aria-label="Verdicts">
       <CardHeader
-        title={<span className="text-base tracking-tight">{headlineOf(comparisons)}</span>}
+        title={<span className="text-base tracking-tight">{headlineOf(comparisons, report.unit)}</span>}
         description={`${reach} ${comparisons.length > 1 ? allowance : ""}`}
       >
         {status !== "finished" && <Badge tone="warn">Provisional</Badge>}

@@ -12,5 +12,9 @@ test.each([
   ["1 of 2 differences is more than luck explains", [REAL, LUCK]],
   ["2 of 3 differences are more than luck explains; 1 had too few runs", [REAL, REAL, FEW]],
 ])("%s", (headline, comparisons) => {
-  expect(headlineOf(comparisons)).toBe(headline);
+  expect(headlineOf(comparisons, "period")).toBe(headline);
+});
+
+test("repeats of the same dates say nothing of the market's luck", () => {
+  expect(headlineOf([REAL], "repeat")).toBe("1 of 1 difference is consistent on these dates");
 });
