@@ -7,7 +7,8 @@ import type { FloorSettings, FloorSpec, TraderSpec } from "@/lib/domain/floor-sp
 import { defaultRoster } from "@/lib/domain/personas";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { nextRoundAfter, parseEvery } from "@/lib/domain/schedule";
-import { checkSymbols, pinMarket } from "@/lib/market/gate";
+import { checkSymbols } from "@/lib/market/check-symbols";
+import { pinMarket } from "@/lib/market/gate";
 import { readEnv } from "@/lib/system/env";
 import { resumeAtAfter, setBudget } from "./budget";
 import { asFloor, asTrader, type FloorRecord, findFloor, isReplay, lockFloor } from "./floors";
@@ -57,13 +58,8 @@ function checkSchedule({ every, from, to, runWhenClosed = false }: FloorSettings
 }
 
 async function checkSettings(settings: FloorSettings): Promise<Result<null>> {
-  const { market, symbols, limits } = settings;
-  const checks = [
-    checkSchedule(settings),
-    await checkSymbols(market, "symbols", symbols),
-    await checkSymbols(market, "bannedSymbols", limits.bannedSymbols),
-  ];
-  return checks.find((check) => !check.ok) ?? ok(null);
+  const schedule = checkSchedule(settings);
+  return schedule.ok ? checkSymbols(settings.market, settings.symbols, settings.limits.bannedSymbols) : schedule;
 }
 
 /** A new floor's schedule, with its defaults filled in. */
@@ -161,16 +157,25 @@ export async function openOrUpdateFloor(spec: FloorSpec): Promise<Result<FloorRe
   const found = await findFloor(spec.name);
   if (!found.ok) return openFloor(spec);
   const floor = found.value;
-  const settings = await settingsFor(spec);
+  const { dataset, datasetId } = floor.settings.market;
+  // It keeps the import that it opened on, whatever a later one lacks.
+  const market = spec.market.dataset === dataset ? { ...spec.market, datasetId } : spec.market;
+  const settings = await settingsFor({ ...spec, market });
   if (!settings.ok) return settings;
   const roster = spec.traders ?? defaultRoster();
   const rows = await db().trader.findMany({ where: { floorId: floor.id, removedAt: null }, orderBy: { seat: "asc" } });
   const traders = rows.map(asTrader);
 
   const wanted = identity(settings.value, roster);
-  const worked = await db().cycle.groupBy({ by: ["traderId"], where: { floorId: floor.id, status: "completed" } });
+  const untried = await db().trader.findMany({
+    where: {
+      floorId: floor.id,
+      cycles: { none: { status: "completed" } },
+      accounts: { none: { orders: { some: {} } } },
+    },
+  });
   const mayChangeModel = (id: string): boolean =>
-    floor.status !== "finished" && !worked.some(({ traderId }) => traderId === id);
+    floor.status !== "finished" && untried.some((trader) => trader.id === id);
   const stored = identity(
     floor.settings,
     traders.map(({ id, spec }, index) => (mayChangeModel(id) ? { ...spec, model: roster[index]?.model } : spec)),

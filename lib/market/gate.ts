@@ -2,12 +2,10 @@ import { db } from "@/lib/db/client";
 import { addTradingDays, type Day, dayOf, tradingDays } from "@/lib/domain/calendar";
 import type { MarketSpec } from "@/lib/domain/floor-spec";
 import { ok, type Result, refuse } from "@/lib/domain/result";
-import { listed, nearestName } from "@/lib/domain/spelling";
 import { datasetSource } from "./dataset";
 import { checkPlan, patientCaller } from "./download";
 import type { Market, MarketClock } from "./market";
 import { type Moment, momentOf } from "./reading";
-import { PROFILES } from "./simulated/profiles";
 import { SIMULATED_DAYS, simulatedSource } from "./simulated/source";
 import type { Source } from "./source";
 import { vendorSource } from "./vendors/source";
@@ -53,19 +51,6 @@ async function pinDataset(spec: MarketSpec, period?: Period): Promise<Result<Mar
   const choice = others.length > 0 ? `, or use one of ${others.map(({ name }) => name).join(", ")}` : "";
   const remedy = `load it with "trading-floor import PATH --name ${spec.dataset}"${choice}`;
   return refuse("unknown_dataset", `There is no dataset named ${spec.dataset}; ${remedy}.`);
-}
-
-/** A mistyped symbol would never be traded, or never be banned. A vendor may have any. */
-export async function checkSymbols(spec: MarketSpec, setting: string, symbols: string[] = []): Promise<Result<null>> {
-  if (symbols.length === 0 || (spec.source !== "simulated" && spec.source !== "dataset")) return ok(null);
-  const known = spec.source === "dataset" ? await datasetSource(spec).symbols() : PROFILES.map(({ symbol }) => symbol);
-  const has = new Set(known);
-  const unknown = symbols.filter((symbol) => !has.has(symbol));
-  const [first] = unknown;
-  if (first === undefined) return ok(null);
-  const nearest = nearestName(first, known);
-  const problem = `${setting}: this market (${describeMarket(spec)}) has no ${listed(unknown.slice(0, 5), "or")}`;
-  return refuse("invalid_input", `${problem}; remove or correct it${nearest ? ` (${nearest} is the nearest)` : ""}.`);
 }
 
 /** Checks that a market can serve a new floor (a replay, if it has a period), and ties it to one import. */

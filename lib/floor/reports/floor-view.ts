@@ -86,7 +86,7 @@ async function traderViews(floorId: string): Promise<TraderView[]> {
     const ended = cycles.filter(own).find(({ status }) => status === "completed" || status === "failed");
     return {
       ...report,
-      ...footingOf(report.cycles.completed, openedAt, firstRound),
+      ...footingOf(report.cycles.completed + report.fills, openedAt, firstRound),
       id: trader.id,
       accountId: id,
       seat: trader.seat,

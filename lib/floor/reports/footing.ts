@@ -2,7 +2,7 @@
 import { db } from "@/lib/db/client";
 
 export interface Footing {
-  /** False until it completes a cycle: cash that was never put to work is no result. */
+  /** False until it completes a cycle or has a fill: cash that was never put to work is no result. */
   ranked: boolean;
   /** When its account opened, if that was after the floor's first round. */
   since: string | null;
@@ -16,6 +16,6 @@ export async function firstRoundAt(floorId: string): Promise<Date | null> {
   return first?.at ?? null;
 }
 
-export function footingOf(completedCycles: number, openedAt: Date, firstRound: Date | null): Footing {
-  return { ranked: completedCycles > 0, since: firstRound && openedAt > firstRound ? openedAt.toISOString() : null };
+export function footingOf(cyclesAndFills: number, openedAt: Date, firstRound: Date | null): Footing {
+  return { ranked: cyclesAndFills > 0, since: firstRound && openedAt > firstRound ? openedAt.toISOString() : null };
 }

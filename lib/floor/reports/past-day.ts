@@ -104,15 +104,16 @@ async function pastTrader(
     linesBy(traderId, close),
     db().cycle.count({ where: { traderId, accountId: seriesId, status: "completed", at: { lte: close } }, take: 1 }),
   ]);
+  const fills = totals.reduce((sum, total) => sum + total.fills, 0);
   const holdings = await holdingsOf(totals, market, value);
   return {
     id: traderId,
-    ...footingOf(completed, openedAt, firstRound),
+    ...footingOf(completed + fills, openedAt, firstRound),
     cash: toDecimal(totals.reduce((sum, { cash }) => sum + cash, 0n)),
     value: toDecimal(value),
     profit: toDecimal(value - (totals.find(({ symbol }) => symbol === null)?.cash ?? 0n)),
     returnPct: toPct(growth - 1),
-    fills: totals.reduce((sum, { fills }) => sum + fills, 0),
+    fills,
     holdings: holdings.slice(0, ROWS),
     holdingCount: holdings.length,
     staleCount: holdings.filter(({ stale }) => stale).length,

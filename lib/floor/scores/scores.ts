@@ -132,7 +132,7 @@ export async function scoresOf(floor: FloorRecord): Promise<Scores> {
   const firstRound = await firstRoundAt(floor.id);
   const traders = standings.map((one) => ({
     ...scoreOf(one, series.get(one.account.id) ?? [], market, floor.settings.cash),
-    ...footingOf(one.report.cycles.completed, one.account.openedAt, firstRound),
+    ...footingOf(one.report.cycles.completed + one.report.fills, one.account.openedAt, firstRound),
   }));
   return {
     minDays: MIN_DAYS,

@@ -32,6 +32,9 @@ test("a symbol that the market lacks is refused, with the nearest", async () => 
   const market = { market: { source: "simulated" } };
   await expect(aRunningFloor({ ...market, symbols: ["APPL"] })).rejects.toThrow(/symbols: .* no APPL.*AAPL is/);
   await expect(aRunningFloor({ ...market, limits: { bannedSymbols: ["MSTF"] } })).rejects.toThrow(/no MSTF.*MSFT is/);
+  expect(
+    (await aRunningFloor({ ...market, limits: { bannedSymbols: ["GME"] } })).settings.limits.bannedSymbols,
+  ).toEqual(["GME"]);
 });
 
 test("during a round the benchmark is priced at the open, as the traders are", async () => {
