@@ -9,13 +9,14 @@ import { Card } from "@/components/ui/card";
 import { Field, Select, Textarea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { MAX_IDEA_CHARS, type Teammate } from "@/lib/desks/quant/spec";
+import type { ModelChoice } from "@/lib/domain/floor-spec";
 
 interface IdeaFormProps {
   members: Pick<Teammate, "id" | "role" | "goal">[];
   models: string[];
   datasets: string[];
   /** The trader to turn into a rule, and the prices that its rule would be tried on. */
-  trader?: { id: string; name: string; prices: string };
+  trader?: { id: string; name: string; prices: string; choice: Partial<ModelChoice> };
 }
 
 export function IdeaForm({ members, models, datasets, trader }: IdeaFormProps): ReactNode {
@@ -54,8 +55,8 @@ export function IdeaForm({ members, models, datasets, trader }: IdeaFormProps): 
           </Field>
           <NumberField name="budgetUsd" label="Spend at most" unit="$" defaultValue={1} />
         </Fields>
-        <More label="One model for the whole team" open={models.length === 0}>
-          <ModelFields prefix="" choice={{}} models={models} />
+        <More label="One model for the whole team" open={models.length === 0 || !!trader?.choice.model}>
+          <ModelFields prefix="" choice={trader?.choice ?? {}} models={models} />
         </More>
         <More label="A model for each member">
           {members.map(({ id, role, goal }) => (

@@ -8,6 +8,7 @@ import { type ModelChoice, type ModelPrice, priceSchema } from "@/lib/domain/flo
 import { NO_USD, toDecimal } from "@/lib/domain/money";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { setBudget, spendOf } from "@/lib/floor/budget";
+import { mostCostOf } from "@/lib/floor/prices";
 import { defaultModel, findProvider, splitModel } from "@/lib/system/providers";
 
 export const DESK_CHANNEL = "desk_work";
@@ -47,14 +48,20 @@ export function deskPayer(id: string): string {
   return `desk:${id}`;
 }
 
+/** A run that could only fail is refused while its form is still open. */
+export function checkModel(choice: ModelChoice): Result<unknown> {
+  const provider = findProvider(splitModel(choice.model).provider);
+  return provider.ok ? mostCostOf(choice, { inputTokens: 0, outputTokens: 0 }, [new Date()]) : provider;
+}
+
 /** Records a run under a cap of its own, and a worker takes it up. `alongside` writes the desk's own rows with it. */
 export async function openDeskRun(
   { id, desk, title, input = {}, model = defaultModel("openai"), price, budgetUsd }: DeskRequest,
   alongside?: (tx: Tx, run: DeskRun) => Promise<unknown>,
 ): Promise<Result<DeskRun>> {
   if (!model) return refuse("not_configured", "No model key is set; add one to .env, or name a local model.");
-  const provider = findProvider(splitModel(model).provider);
-  if (!provider.ok) return provider;
+  const usable = checkModel({ model, price });
+  if (!usable.ok) return usable;
   if ((await db().deskRun.count({ where: { status: "running" } })) >= MAX_RUNNING) {
     return refuse("too_many", `The desks have ${MAX_RUNNING} runs under way; wait for one to end, or cancel one.`);
   }

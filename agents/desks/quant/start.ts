@@ -2,13 +2,13 @@ import { z } from "zod";
 import { marketBriefing, traderBriefing } from "@/lib/desks/quant/briefing";
 import { choosePeriods } from "@/lib/desks/quant/periods";
 import { MAX_IDEA_CHARS, MEMBER_IDS, type Teammate } from "@/lib/desks/quant/spec";
-import { deskRunFields, openDeskRun } from "@/lib/desks/runs";
+import { checkModel, deskRunFields, openDeskRun } from "@/lib/desks/runs";
 import { modelField, slugField } from "@/lib/domain/fields";
 import { priceSchema } from "@/lib/domain/floor-spec";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { findSeat } from "@/lib/floor/floors";
 import { DEFAULT_SEED } from "@/lib/market/simulated/source";
-import { defaultModel, findProvider, splitModel } from "@/lib/system/providers";
+import { defaultModel } from "@/lib/system/providers";
 import { redact } from "@/lib/system/redact";
 import { TEAM } from "./team";
 
@@ -34,8 +34,8 @@ function assemble(request: QuantRequest): Result<Teammate[]> {
     const { role, goal, provider: preferred } = TEAM[id];
     const { model = defaultModel(preferred), price } = request.team?.[id] ?? request;
     if (!model) return refuse("not_configured", "No model key is set; add one to .env, or name a local model.");
-    const provider = findProvider(splitModel(model).provider);
-    if (!provider.ok) return provider;
+    const usable = checkModel({ model, price });
+    if (!usable.ok) return usable;
     team.push({ id, role, goal, model, price });
   }
   return ok(team);

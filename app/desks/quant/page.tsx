@@ -44,6 +44,7 @@ export default async function QuantDesk(props: PageProps): Promise<ReactNode> {
   const trader = seat && {
     id: seat.trader.id,
     name: seat.trader.name,
+    choice: { model: seat.trader.spec.model, price: seat.trader.spec.price },
     prices: describeMarket(marketForTrader(seat.floor)),
   };
   const [{ runs, older }, datasets] = await Promise.all([listQuantRuns(query.before), listDatasets()]);
