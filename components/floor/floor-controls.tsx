@@ -1,7 +1,7 @@
 "use client";
 
 import { Play, Square, StepForward } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { money } from "@/components/format";
 import { floorPath } from "@/components/paths";
 import { CancelReplay } from "@/components/replay/cancel-replay";
@@ -22,7 +22,19 @@ function Estimate({ path }: { path: string }): ReactNode {
 export function FloorControls({ floor, action }: { floor: FloorView; action: Action }): ReactNode {
   const { name, status, spend, resumeAt, traders } = floor;
   const api = `/api${floorPath(name)}`;
-  const send = (verb: string): ReturnType<Action["run"]> => action.run("POST", `${api}/${verb}`);
+  const buttons = useRef<HTMLSpanElement>(null);
+  const hasActed = useRef(false);
+  function send(verb: string): ReturnType<Action["run"]> {
+    hasActed.current = true;
+    return action.run("POST", `${api}/${verb}`);
+  }
+  // Start and Stop replace each other, and the keyboard's place would go with the one that was pressed.
+  useEffect(() => {
+    if (!hasActed.current || status === "finished") return;
+    hasActed.current = false;
+    if (document.activeElement === document.body)
+      buttons.current?.querySelector<HTMLElement>("button:last-of-type")?.focus();
+  }, [status]);
   // A stopped floor can still spend: in a round run by hand, or when a daily cap lifts.
   const canStop =
     status === "running" || resumeAt !== null || (spend !== null && traders.some(({ working }) => working));
@@ -37,7 +49,7 @@ export function FloorControls({ floor, action }: { floor: FloorView; action: Act
     </Button>
   );
   return (
-    <>
+    <span ref={buttons} className="contents">
       {floor.replay && status === "stopped" && <CancelReplay name={name} onCancel={() => send("cancel")} />}
       {status !== "finished" &&
         (spend && floor.rounds === 0 && status === "stopped" ? (
@@ -72,6 +84,6 @@ export function FloorControls({ floor, action }: { floor: FloorView; action: Act
         ) : (
           start(() => send("start"))
         ))}
-    </>
+    </span>
   );
 }

@@ -137,6 +137,7 @@ test("Stop asks a visitor to sign in and then stops the floor, and Start sets it
 
   await page.getByRole("button", { name: "Start" }).click();
   await expect.poll(statusOf(page), WAIT).toBe("Running");
+  await expect.poll(() => page.evaluate(() => document.activeElement?.textContent?.trim()), WAIT).toBe("Stop");
   await expect.poll(async () => (await report()).rounds, WAIT).toBeGreaterThan(stopped.rounds);
 });
 

@@ -12,7 +12,7 @@ afterAll(() => product.stop());
 const post = (path: string, body?: object) => product.api(path, { method: "POST", body: JSON.stringify(body) });
 const traders = async () => (await (await product.api("/api/floors/own")).json()).traders;
 
-test("the editor takes no typing until its scripts have run, which would overwrite it", async () => {
+test("the editor takes no typing until its scripts have run, which would overwrite it, and keeps a draft", async () => {
   const context = (await browser.open(product.signInUrl)).page.context();
   const page = await context.newPage();
   let release;
@@ -26,6 +26,8 @@ test("the editor takes no typing until its scripts have run, which would overwri
   await page.getByLabel("Code").fill("// Mine");
   await page.getByLabel("Name").fill("mine");
   expect(await page.getByLabel("Code").inputValue()).toBe("// Mine");
+  await page.reload();
+  await expect.poll(() => page.getByLabel("Code").inputValue(), { timeout: 60_000 }).toBe("// Mine");
   await context.close();
 });
 

@@ -11,12 +11,13 @@ import { massiveKey } from "@/lib/market/vendors/massive-client";
 export const metadata: Metadata = { title: "Data" };
 
 export default async function DataPage(): Promise<ReactNode> {
+  const datasets = await listDatasets();
   return (
     <>
       <PageHeader title="Data" description="The prices, news and filings that replays run on." />
-      <DatasetTable datasets={await listDatasets()} />
+      <DatasetTable datasets={datasets} />
       <UploadForm maxMegabytes={LIMITS.uploadBytes / 2 ** 20} />
-      <DownloadForm hasMassiveKey={massiveKey().ok} />
+      <DownloadForm hasMassiveKey={massiveKey().ok} datasets={datasets.map(({ name }) => name)} />
     </>
   );
 }

@@ -25,10 +25,11 @@ function describe({ done, total, next }: DownloadProgress): string {
   return `${done} of ${total}: ${next ? `fetching ${next}` : "checking"}…`;
 }
 
-export function DownloadForm({ hasMassiveKey }: { hasMassiveKey: boolean }): ReactNode {
+export function DownloadForm({ hasMassiveKey, datasets }: { hasMassiveKey: boolean; datasets: string[] }): ReactNode {
   const { signedIn, askToSignIn } = useSession();
   const action = useAction();
   const [{ progress, error, stopped, report }, setState] = useState<State>({});
+  const [name, setName] = useState("");
   // Stopping, starting again and leaving the page each end the loop that is under way.
   const turn = useRef(0);
   useEffect(() => () => void turn.current++, []);
@@ -62,7 +63,12 @@ export function DownloadForm({ hasMassiveKey }: { hasMassiveKey: boolean }): Rea
       <form onSubmit={download} className="flex flex-col gap-3 p-4">
         <fieldset disabled={!!progress} className="grid min-w-0 grid-cols-2 gap-3 sm:grid-cols-4">
           <Field label="Save as">
-            <Input name="name" required placeholder="big-tech" />
+            <Input
+              name="name"
+              required
+              placeholder="big-tech"
+              onChange={({ target }) => setName(target.value.trim())}
+            />
           </Field>
           <Field label="Source">
             <Select name="download">
@@ -82,6 +88,9 @@ export function DownloadForm({ hasMassiveKey }: { hasMassiveKey: boolean }): Rea
             <Textarea name="symbols" required rows={2} placeholder="AAPL, MSFT, NVDA, SPY" />
           </Field>
         </fieldset>
+        {!report && datasets.includes(name) && (
+          <Notice tone="warn">This becomes the new version of {name}. Floors that are open keep the old one.</Notice>
+        )}
         {progress && <Meter label="Download progress" share={progress.done / progress.total} />}
         {error && <Notice tone="loss">{error}</Notice>}
         {stopped && <Notice>Stopped. What has arrived is kept, so Download goes on from there.</Notice>}

@@ -25,7 +25,7 @@ function contents({ bars, splits, dividends, news, filings, symbols, from, to, p
 
 function heading({ name, change }: ImportReport, done: boolean): string {
   if (change === "unchanged") return `${name} already holds exactly this`;
-  if (done) return `Imported ${name}`;
+  if (done) return change === "new" ? `Imported ${name}` : `Imported a new version of ${name}`;
   return change === "new" ? "Ready to import" : `Ready to import as a new version of ${name}`;
 }
 

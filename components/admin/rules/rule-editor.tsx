@@ -12,6 +12,7 @@ import type { SavedRule } from "@/lib/floor/rules/store";
 import type { TryOut } from "@/lib/floor/rules/try-out";
 import { CodeBox } from "./code-box";
 import { TryOutResult } from "./try-out-result";
+import { useDraft } from "./use-draft";
 
 /** A dataset and its days. With no name, simulated prices. */
 interface Period {
@@ -31,7 +32,7 @@ const SIMULATED: Period = { name: "", from: "2024-01-02", to: "2025-12-31" };
 
 export function RuleEditor({ datasets, children, ...opened }: RuleEditorProps): ReactNode {
   const [name, setName] = useState(opened.name);
-  const [code, setCode] = useState(opened.code);
+  const [code, setCode, forgetDraft] = useDraft(`rule:${opened.name}`, opened.code);
   const [period, setPeriod] = useState(datasets[0] ?? SIMULATED);
   const [tried, setTried] = useState<{ result: TryOut; asked: string }>();
   const [notice, setNotice] = useState<{ tone: "gain" | "loss"; text: string }>();
@@ -51,6 +52,7 @@ export function RuleEditor({ datasets, children, ...opened }: RuleEditorProps): 
   async function save(): Promise<void> {
     const answer = await saving.run<SavedRule>("POST", "/api/rules", { name, code });
     if (!answer.ok) return setNotice({ tone: "loss", text: answer.refusal.message });
+    forgetDraft();
     const seating = "To seat it, add a trader to a floor and choose it under Follows.";
     setNotice({ tone: "gain", text: `Saved as ${answer.value.ref}. ${seating}` });
   }
