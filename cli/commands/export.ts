@@ -46,7 +46,10 @@ function requestOf(what: string, { format, out, json }: ExportOptions): { what: 
 
 async function floorFile(name: string | undefined, what: Subject, format: Format): Promise<ExportFile> {
   const chosen = name ?? (await defaultFloorName());
-  if (!chosen) throw new CommandRefused('There is no floor yet; make one with "trading-floor replay FILE".');
+  if (!chosen)
+    throw new CommandRefused(
+      'There is no floor, or all are archived; name one with --floor, or make one with "trading-floor replay FILE".',
+    );
   if (!name) tell(`Exporting the floor ${chosen}; --floor NAME picks another.`);
   return exportFloor(accept(await findFloor(chosen)), what, format);
 }

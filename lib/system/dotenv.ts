@@ -1,6 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { parse } from "dotenv";
 import { ok, type Result, refuse } from "@/lib/domain/result";
+import { nearestName } from "@/lib/domain/spelling";
 import { fillEnv } from "./env";
 import { readTextFile } from "./text";
 
@@ -9,6 +10,17 @@ const MAX_BYTES = 1e6;
 const STATEMENT = /^(?:[\w ]{1,200}=[ \t]*(?:"[^"]*"|'[^']*'))?.*$/gm;
 const QUOTED = /^(?:"(?:\\"|[^"])*"|'[^']*'|`[^`]*`)\s*(?:#.*)?$/;
 const ASSIGNMENT = /^(?:export |set |\$env:)? *([a-z_][\w.-]*)[ \t]*(?:=|: )(.*)$/is;
+
+/** A mistyped one would leave a cap or a token unset. */
+const OUR_NAMES = [
+  "HOME",
+  "ADMIN_TOKEN",
+  "DAILY_BUDGET_USD",
+  "MARKET_HOLIDAYS",
+  "MCP_HOSTS",
+  "RETENTION_DAYS",
+  "SEAT_TOKEN",
+].map((name) => `FLOOR_${name}`);
 
 function readValue(written: string): string | undefined {
   const text = written.trim().replace(/^[“‘](.*)[”’]/, "'$1'");
@@ -31,6 +43,9 @@ export function parseDotenv(text: string, name: string): Result<Record<string, s
     const [key, value] = [written.toUpperCase(), readValue(rest)];
     if (value === undefined) return fault(`the value of ${key} opens a quote and does not close it; add the other one`);
     if (!value) continue;
+    if (key.startsWith("FLOOR_") && !OUR_NAMES.includes(key)) {
+      return fault(`${key} is not a setting; the nearest is ${nearestName(key, OUR_NAMES)}`);
+    }
     if (key in values && values[key] !== value) return fault(`${key} is set twice, to different values; keep one`);
     values[key] = value;
   }

@@ -7,8 +7,8 @@ import { readEnv } from "./env";
 
 /** The data folder, created for its owner alone. */
 export function floorHome(): string {
-  // No shell expands a tilde that comes from .env.
-  const chosen = readEnv("FLOOR_HOME")?.replace(/^~(?=$|\/)/, homedir());
+  // No shell expands what comes from .env.
+  const chosen = readEnv("FLOOR_HOME")?.replace(/^(?:~|\$HOME|\$\{HOME\})(?=$|\/)/, homedir());
   const home = resolve(chosen ?? envPaths("trading-floor", { suffix: "" }).data);
   mkdirSync(home, { recursive: true, mode: 0o700 });
   return home;

@@ -34,3 +34,9 @@ test("loads a file that PowerShell wrote, under what the environment holds", asy
   await loadDotenv(fileOf(".env", utf16('SET_ALREADY=lost\r\nNOT_YET="two\r\nlines"\r\n')));
   expect([readEnv("SET_ALREADY"), readEnv("NOT_YET")]).toEqual(["kept", "two\nlines"]);
 });
+
+test("a mistyped setting of ours is refused, with the nearest", () => {
+  expect(parseDotenv("FLOOR_DAILY_BUDGET=5", ".env")).toMatchObject({
+    refusal: { message: ".env, line 1: FLOOR_DAILY_BUDGET is not a setting; the nearest is FLOOR_DAILY_BUDGET_USD." },
+  });
+});
