@@ -78,6 +78,10 @@ function Name({ row, floor }: { row: Row; floor: FloorView }): ReactNode {
       <SeatDot seat={row.seat} />
       <span className="max-w-40 truncate font-medium hover:underline">{row.name}</span>
       {trader && <TraderMarks trader={trader} />}
+      {!!row.roundsSatOut && (
+        <span className="whitespace-nowrap text-2xs text-warn">sat out {counted(row.roundsSatOut, "round")}</span>
+      )}
+      {row.earlierModels.length > 0 && <Badge title={`Earlier: ${row.earlierModels.join(", ")}`}>Changed model</Badge>}
       {row.modelCostUsd === null && (
         <Badge title="Its model cost is unknown, so it is ranked by return.">Outside agent</Badge>
       )}

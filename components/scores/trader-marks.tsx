@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { date, shortDate } from "@/components/format";
 import type { TraderView } from "@/lib/floor/reports/floor-view";
 
-export const NOT_RANKED = "Not ranked, since it has completed no cycle.";
+export const NOT_RANKED = "Not ranked, since it has no fill and no completed cycle.";
 
 /** What to know before comparing its return with the others'. */
 export function TraderMarks({ trader: { paused, failure, since } }: { trader: TraderView }): ReactNode {

@@ -1,7 +1,8 @@
 import { db, type Tx } from "@/lib/db/client";
 import type { Cycle, Prisma } from "@/lib/db/generated/client";
+import type { TraderSpec } from "@/lib/domain/floor-spec";
 import { cycleDesk, type Desk } from "./desk";
-import { asFloor, asTrader, type FloorRecord, isReplay, lockFloor, modelOf } from "./floors";
+import { asFloor, asTrader, callsModel, type FloorRecord, isReplay, lockFloor, modelOf } from "./floors";
 
 export interface CycleOutcome {
   status: "completed" | "failed" | "interrupted";
@@ -84,7 +85,20 @@ export async function claimCycle(
     db().trader.findUniqueOrThrow({ where: { id: cycle.traderId } }),
   ]);
   const seat = { floor: asFloor(floor), trader: asTrader(trader), accountId: cycle.accountId };
-  return { cycle, desk: cycleDesk(seat, cycle, workerId) };
+  const named = await underPresentModel(cycle, seat.trader.spec);
+  return { cycle: named, desk: cycleDesk(seat, named, workerId) };
+}
+
+/** A paused cycle goes on with the model that its trader now has, which gets the credit unless the old one ordered. */
+async function underPresentModel(cycle: Cycle, spec: TraderSpec): Promise<Cycle> {
+  const [{ id, accountId }, model] = [cycle, modelOf(spec)];
+  if (model === cycle.model || !callsModel(spec) || cycle.model.startsWith("rule/")) return cycle;
+  return db().$transaction(async (tx) => {
+    if ((await tx.order.count({ where: { cycleId: id } })) > 0) return cycle;
+    await tx.tally.deleteMany({ where: { accountId, model: cycle.model, completed: 0, failed: 0, interrupted: 0 } });
+    await tx.tally.createMany({ data: { accountId, model }, skipDuplicates: true });
+    return tx.cycle.update({ where: { id }, data: { model } });
+  });
 }
 
 /** Ends those that are still open, and counts them in their tallies. With a worker named, only those that it runs. */

@@ -131,8 +131,10 @@ export async function updateFloor(name: string, changes: FloorChanges): Promise<
   });
 }
 
-function asStored<Value>(value: Value): Value {
-  return JSON.parse(JSON.stringify(value));
+/** A form writes `false` or an empty group where a file writes nothing. */
+function withoutBlanks<Value>(value: Value): Value {
+  const isBlank = (part: unknown): boolean => part === false || JSON.stringify(part) === "{}";
+  return JSON.parse(JSON.stringify(value), (_, part) => (isBlank(part) ? undefined : part));
 }
 
 /** Changing one of these can be the way past a cap or a model's failure. */
@@ -141,7 +143,7 @@ const AGENT_LIMITS = ["maxTurns", "maxToolCalls", "maxCycleSeconds", "maxToolRes
 /** What a floor file fixes for good: a different value would make it another experiment under the old name. */
 function identity(settings: Omit<FloorSpec, "name">, traders: TraderSpec[]): Record<string, unknown> {
   const { budget: _budget, paceSeconds: _pace, market, limits, ...fixed } = settings;
-  return asStored({
+  return withoutBlanks({
     ...fixed,
     limits: Object.fromEntries(Object.entries(limits).filter(([name]) => !AGENT_LIMITS.includes(name))),
     market: { source: market.source, dataset: market.dataset, seed: market.seed },
@@ -155,7 +157,11 @@ function identity(settings: Omit<FloorSpec, "name">, traders: TraderSpec[]): Rec
  */
 export async function openOrUpdateFloor(spec: FloorSpec): Promise<Result<FloorRecord>> {
   const found = await findFloor(spec.name);
-  if (!found.ok) return openFloor(spec);
+  if (!found.ok) {
+    const opened = await openFloor(spec);
+    // Another command may have opened it at the same moment.
+    return opened.ok || !(await findFloor(spec.name)).ok ? opened : openOrUpdateFloor(spec);
+  }
   const floor = found.value;
   const { dataset, datasetId } = floor.settings.market;
   // It keeps the import that it opened on, whatever a later one lacks.
@@ -184,7 +190,7 @@ export async function openOrUpdateFloor(spec: FloorSpec): Promise<Result<FloorRe
   if (changed) {
     return refuse(
       "name_taken",
-      `The floor ${spec.name} already exists with other "${changed}" settings; give this one a new name.`,
+      `The floor ${spec.name} already exists with other "${changed}" settings; give this one a new name, or go on with that one in the dashboard.`,
     );
   }
   await db().$transaction(async (tx) => {

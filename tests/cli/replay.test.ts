@@ -68,6 +68,7 @@ test("a mistyped provider can be corrected under the same name, and an unreporte
   expect((await replay(using("lcoal/m"))).stderr).toContain("no provider named lcoal");
   fake.script = () => ({ text: "Done.", usage: false });
   expect((await replay(using("local/m"))).stdout).toMatch(/at most \$0\.\d\d +3\/3/);
+  expect(await db().cycle.count({ where: { model: "lcoal/m" } })).toBe(0);
   expect((await replay(using("local/other"))).stderr).toContain("give this one a new name");
 });
 

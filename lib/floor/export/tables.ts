@@ -99,6 +99,7 @@ async function* metrics(floor: FloorRecord): AsyncIterable<Row[]> {
     return {
       ...score,
       trader: name,
+      earlierModels: score.earlierModels.join(" "),
       note,
       twins: place && luck.twins,
       twinsBeatenPct: place && toPct(place.beat),
@@ -123,16 +124,8 @@ export const TABLES = {
     columns: [
       ...["trader", "model", "days", "returnPct", "modelCostUsd", "netReturnPct", "volatilityPct", "sharpe", "sortino"],
       ...["maxDrawdownPct", "alphaPct", "beta", "turnover", "sales", "winRatePct", "cyclesCompleted", "cyclesFailed"],
-      ...[
-        "reliabilityPct",
-        "twins",
-        "twinsBeatenPct",
-        "luckChance",
-        "luckVerdict",
-        "luckThrough",
-        "assumedCostUsd",
-        "note",
-      ],
+      ...["reliabilityPct", "roundsSatOut", "earlierModels", "assumedCostUsd"],
+      ...["twins", "twinsBeatenPct", "luckChance", "luckVerdict", "luckThrough", "note"],
     ],
     batches: metrics,
   },

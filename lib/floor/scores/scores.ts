@@ -1,5 +1,6 @@
 // The leaderboard. It reads no market, so it is ready at once; the luck band is apart, in luck.ts.
 import { db } from "@/lib/db/client";
+import { OUTSIDE_MODEL } from "@/lib/domain/floor-spec";
 import { capitalOf, MIN_DAYS, metricsOf, turnoverOf, type ValuePoint } from "@/lib/domain/metrics";
 import { toNumber } from "@/lib/domain/money";
 import { type TrainedModel, trainingNote } from "@/lib/domain/training-data";
@@ -40,6 +41,10 @@ export interface Score extends Performance, Footing {
   cyclesCompleted: number;
   cyclesFailed: number;
   reliabilityPct: number | null;
+  /** Rounds in which it was paused or still busy. Null for a late account and an outside agent. */
+  roundsSatOut: number | null;
+  /** Other models or rules that have completed cycles on this account. */
+  earlierModels: string[];
 }
 
 export interface Scores {
@@ -91,7 +96,7 @@ function scoreOf(
   points: ValuePoint[],
   benchmark: ValuePoint[],
   cash: number,
-): Omit<Score, keyof Footing> {
+): Omit<Score, keyof Footing | "roundsSatOut"> {
   const { name, model, returnPct, maxDrawdownPct, modelCostUsd, assumedCostUsd, cycles } = report;
   const tooEarly = points.length < MIN_DAYS;
   return {
@@ -114,8 +119,18 @@ function scoreOf(
     winRatePct: shareOf(account.wins, account.sales),
     cyclesCompleted: cycles.completed,
     cyclesFailed: cycles.failed,
+    earlierModels: account.tallies.flatMap((tally) =>
+      tally.model !== model && tally.completed > 0 ? tally.model : [],
+    ),
     reliabilityPct: shareOf(cycles.completed, cycles.completed + cycles.failed),
   };
+}
+
+function roundsSatOut({ rounds, status }: FloorRecord, { report: { cycles, model } }: Standing): number | null {
+  if (model === OUTSIDE_MODEL) return null;
+  // The latest round may still be under way.
+  const over = status === "finished" ? rounds : rounds - 1;
+  return Math.max(0, over - cycles.completed - cycles.failed - cycles.interrupted);
 }
 
 function modelsUsed({ account, report }: Standing): TrainedModel[] {
@@ -130,10 +145,11 @@ export async function scoresOf(floor: FloorRecord): Promise<Scores> {
   const market = series.get(floor.id) ?? [];
   const { benchmark } = summarise(floor);
   const firstRound = await firstRoundAt(floor.id);
-  const traders = standings.map((one) => ({
-    ...scoreOf(one, series.get(one.account.id) ?? [], market, floor.settings.cash),
-    ...footingOf(one.report.cycles.completed + one.report.fills, one.account.openedAt, firstRound),
-  }));
+  const traders = standings.map((one) => {
+    const footing = footingOf(one.report.cycles.completed + one.report.fills, one.account.openedAt, firstRound);
+    const score = scoreOf(one, series.get(one.account.id) ?? [], market, floor.settings.cash);
+    return { ...score, ...footing, roundsSatOut: footing.since ? null : roundsSatOut(floor, one) };
+  });
   return {
     minDays: MIN_DAYS,
     note: trainingNote(floor.settings, standings.flatMap(modelsUsed)) ?? null,

@@ -221,6 +221,11 @@ test("a floor file run again may raise its budget, and may not become another ex
   expect(await openOrUpdateFloor(floorSchema.parse({ ...file, cash: 5 }))).toMatchObject({
     refusal: { message: expect.stringContaining('"cash"') },
   });
+  const twin = (trader) =>
+    openOrUpdateFloor(
+      floorSchema.parse({ ...file, name: "twin", traders: [{ name: "A", persona: "ray", ...trader }] }),
+    );
+  for (const opened of await Promise.all([twin({}), twin({ researchDesk: false })])) accepted(opened);
   const rerun = (limits) => openOrUpdateFloor(floorSchema.parse({ ...file, limits }));
   const agent = { maxTurns: 5, maxToolCalls: 6, maxCycleSeconds: 7, maxToolResultChars: 800, maxOutputTokens: 90 };
   expect(accepted(await rerun(agent)).settings.limits).toMatchObject(agent);

@@ -72,8 +72,8 @@ test("it trades its own account and no other, in a traced cycle, and its cost is
   const fills = await db().ledgerEntry.findMany({ where: { kind: "buy" } });
   expect(fills).toMatchObject([{ accountId: cycle.accountId, spanId: spans[2].id, note: "[redacted]" }]);
   expect((await scoresOf(floor)).traders).toMatchObject([
-    { name: "Passive", modelCostUsd: "0", netReturnPct: 0 },
     { name: "Guest", model: "outside/agent", modelCostUsd: null, netReturnPct: null },
+    { name: "Passive", modelCostUsd: "0", netReturnPct: 0 },
   ]);
   expect((await floorView(floor)).traders.map(({ working }) => working)).toEqual([false, false]);
   expect(JSON.stringify(await db().seatToken.findMany())).not.toContain(token);

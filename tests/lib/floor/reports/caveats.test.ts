@@ -28,6 +28,22 @@ test("a jump with no split, a rule that never traded and a newer import are each
   ]);
 });
 
+test("the scores say that a trader sat out rounds and changed its model", async () => {
+  const market = await aDataset(DAYS.map((day) => [day, "AAA", 1]));
+  const floor = await aRunningFloor({ ...market, traders: ruled("equal-weight", "value") });
+  const { id } = await db().trader.findFirstOrThrow({ where: { floorId: floor.id, name: "value" } });
+  await playReplay(floor, async ({ trader }, round) => {
+    if (trader.id === id) return;
+    if (round === 1) await db().trader.update({ where: { id }, data: { paused: true } });
+    if (round === 4)
+      await db().trader.update({ where: { id }, data: { paused: false, spec: { rule: "risk-parity" } } });
+  });
+  expect((await scoresOf(await floorById(floor.id))).traders).toMatchObject([
+    { roundsSatOut: 0, earlierModels: [] },
+    { roundsSatOut: 3, earlierModels: ["rule/value"] },
+  ]);
+});
+
 test("a symbol that the market lacks is refused, with the nearest", async () => {
   const market = { market: { source: "simulated" } };
   await expect(aRunningFloor({ ...market, symbols: ["APPL"] })).rejects.toThrow(/symbols: .* no APPL.*AAPL is/);
