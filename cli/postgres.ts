@@ -4,10 +4,9 @@ import { addPasswordOf, readEnv } from "@/lib/system/env";
 import { floorHome } from "@/lib/system/paths";
 import { CommandRefused, tell } from "./output";
 
-function writableHome(): string {
+export function checkHome(): void {
   try {
     accessSync(floorHome(), constants.W_OK);
-    return floorHome();
   } catch (error) {
     const { path, code } = error as NodeJS.ErrnoException;
     throw new CommandRefused(
@@ -20,7 +19,8 @@ function writableHome(): string {
 export async function withPostgres<Value>(work: (url: string) => Promise<Value>): Promise<Value> {
   const external = readEnv("DATABASE_URL");
   if (external) return work(external);
-  const server = await joinEmbeddedPostgres(writableHome(), tell);
+  checkHome();
+  const server = await joinEmbeddedPostgres(floorHome(), tell);
   addPasswordOf(server.url);
   return work(server.url).finally(server.leave);
 }

@@ -4,7 +4,7 @@ import { childEnv, readEnv } from "@/lib/system/env";
 import { floorHome, packagePath } from "@/lib/system/paths";
 import { type Address, checkNotRunning, claimHome, freeAddress, urlOf } from "../dashboard-address";
 import { accept, CommandRefused, type OutputOptions, print } from "../output";
-import { withPostgres } from "../postgres";
+import { checkHome, withPostgres } from "../postgres";
 import { stopRequested } from "../signals";
 import { type Supervised, supervise } from "../supervise";
 
@@ -47,6 +47,7 @@ function announce(address: Address, token: string, options: Options): void {
 
 export async function run(options: Options): Promise<void> {
   const stopping = stopRequested();
+  checkHome();
   accept(await checkNotRunning());
   const address = accept(
     await freeAddress(options.host?.trim() || DEFAULT_HOST, options.port?.trim() ?? readEnv("PORT") ?? DEFAULT_PORT),

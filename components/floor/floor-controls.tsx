@@ -49,7 +49,7 @@ export function FloorControls({ floor, action }: { floor: FloorView; action: Act
     </Button>
   );
   return (
-    <span ref={buttons} className="contents">
+    <span ref={buttons} className="contents max-sm:*:grow">
       {floor.replay && status === "stopped" && <CancelReplay name={name} onCancel={() => send("cancel")} />}
       {status !== "finished" &&
         (spend && floor.rounds === 0 && status === "stopped" ? (
