@@ -143,7 +143,7 @@ test.each([
     /FLOOR_MARKET_HOLIDAYS holds "soon"/,
   ],
   ["a retention of no days", [], { FLOOR_RETENTION_DAYS: "0" }, /FLOOR_RETENTION_DAYS is "0"/],
-  ["a file as the data folder", [], { FLOOR_HOME: resolve("package.json") }, /package\.json.*check the path/],
+  ["a file as the data folder", [], { FLOOR_HOME: resolve("package.json") }, /package\.json.*set FLOOR_HOME/],
   ["a misspelt log level", [], { LOG_LEVEL: "loud" }, /LOG_LEVEL is "loud"/],
 ])("%s gets one sentence", (_story, args, env, sentence) => expectRefusal(args, { PORT: "0", ...env }, sentence));
 

@@ -87,7 +87,8 @@ test("a worker that has just lost its lock takes no cycle for another version's"
   // As when Postgres restarts in the middle of a search for strays: no worker is listed, and this one cannot know yet.
   await pool().query(`SELECT pg_terminate_backend(pid, 5000) FROM pg_locks WHERE locktype = 'advisory'
     AND classid = ${WORKER_LOCK} AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`);
-  const unaware: any = { id: Number(DBOS.executorID), isSettled: true, exclusively: (work) => work() };
+  // Under an id of its own, since the real worker here may take its lock again at any tick.
+  const unaware: any = { id: 0, isSettled: true, exclusively: (work) => work() };
   const queue: any = await DBOS.retrieveQueue("replays");
   await recover(unaware, { live: queue, replays: queue, desks: queue }, undefined);
   expect(await statusesOf(floor)).toEqual(["running"]);
