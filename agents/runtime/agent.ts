@@ -1,6 +1,7 @@
 import type { AgentInputItem } from "@openai/agents";
 import { z } from "zod";
 import { ok } from "@/lib/domain/result";
+import { parseJson } from "@/lib/system/json";
 import { plainText, unfenced } from "@/lib/system/plain-text";
 import { AgentFailed, type AgentFailure } from "./agent-failure";
 import type { AgentSpec, Answer } from "./loop";
@@ -30,11 +31,7 @@ export function runAgent(run: Run, spec: AgentSpec, input: string | AgentInputIt
 }
 
 function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(unfenced(text));
-  } catch {
-    return text;
-  }
+  return parseJson(unfenced(text)) ?? text;
 }
 
 /** Some models write a list or a group as a string of JSON. */

@@ -148,7 +148,9 @@ export function readArguments<Input extends z.ZodObject>(
 ): z.ZodSafeParseResult<z.output<Input>> {
   const known = Object.keys(input.shape);
   const spelt = (written: string): string =>
-    known.find((name) => name === written || (!(name in args) && bareName(name) === bareName(written))) ?? written;
+    known.includes(written)
+      ? written
+      : (known.find((name) => !(name in args) && bareName(name) === bareName(written)) ?? written);
   const given = Object.entries(args).filter(([, value]) => value !== null);
   return input.safeParse(Object.fromEntries(given.map(([written, value]) => [spelt(written), value])));
 }

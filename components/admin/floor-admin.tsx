@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { ArchiveFloor, UnarchiveFloor } from "@/components/floor/archive-controls";
+import { ArchiveFloor } from "@/components/floor/archive-controls";
 import { FloorControls } from "@/components/floor/floor-controls";
 import { FloorStatus } from "@/components/floor/floor-status";
 import { MarketHealthMark } from "@/components/floor/market-health";
@@ -58,11 +58,7 @@ export function FloorAdmin({ floor, settings, traders, orders, spend, estimate, 
         <ButtonLink variant="ghost" href={floorPath(floor.name)} prefetch={false}>
           Watch
         </ButtonLink>
-        {floor.archived ? (
-          <UnarchiveFloor name={floor.name} action={action} />
-        ) : (
-          <FloorControls floor={floor} action={action} />
-        )}
+        <FloorControls floor={floor} action={action} />
       </PageHeader>
       {action.error && <Notice tone="loss">{action.error}</Notice>}
       {floor.holdReason && <Notice tone="warn">{floor.holdReason}</Notice>}

@@ -13,7 +13,6 @@ import { Notice } from "@/components/ui/notice";
 import { useAction } from "@/components/use-action";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
 import type { FloorSummary } from "@/lib/floor/reports/report";
-import { UnarchiveFloor } from "./archive-controls";
 import { FloorControls } from "./floor-controls";
 import { FloorStatus } from "./floor-status";
 import { FloorSwitcher } from "./floor-switcher";
@@ -145,11 +144,7 @@ export function FloorBar({
           >
             <Settings2 />
           </ButtonLink>
-          {floor.archived ? (
-            <UnarchiveFloor name={floor.name} action={action} />
-          ) : (
-            <FloorControls floor={floor} action={action} />
-          )}
+          <FloorControls floor={floor} action={action} />
         </div>
       </div>
       {action.unanswered && !lost ? (

@@ -11,6 +11,7 @@ import { Notice } from "@/components/ui/notice";
 import type { Action } from "@/components/use-action";
 import { useFetched } from "@/components/use-fetched";
 import type { FloorView } from "@/lib/floor/reports/floor-view";
+import { UnarchiveFloor } from "./archive-controls";
 
 function Estimate({ path }: { path: string }): ReactNode {
   const { value, error } = useFetched<{ summary: string; unpriced: string[] }>(path);
@@ -35,6 +36,7 @@ export function FloorControls({ floor, action }: { floor: FloorView; action: Act
     if (document.activeElement === document.body)
       buttons.current?.querySelector<HTMLElement>("button:last-of-type")?.focus();
   }, [status]);
+  if (floor.archived) return <UnarchiveFloor name={name} action={action} />;
   // A stopped floor can still spend: in a round run by hand, or when a daily cap lifts.
   const canStop =
     status === "running" || resumeAt !== null || (spend !== null && traders.some(({ working }) => working));
@@ -48,42 +50,39 @@ export function FloorControls({ floor, action }: { floor: FloorView; action: Act
       <StepForward /> Run now
     </Button>
   );
+  const startWarning = spend && {
+    title: `Start ${name}?`,
+    description: `Its traders call models with your keys. The floor pauses by itself at ${money(spend.usdPerDay)} a day or ${money(spend.usdTotal)} in all.`,
+    confirmLabel: "Start the floor",
+  };
+  const firstRoundWarning =
+    spend && floor.rounds === 0 && status === "stopped"
+      ? {
+          title: `Run the first round of ${name}?`,
+          description:
+            "Its traders call models with your keys, for this one round. The estimate is for a started floor.",
+          confirmLabel: "Run one round",
+        }
+      : null;
+  /** With a warning, the likely cost is shown first. */
+  const spending = (verb: string, button: typeof start, warning: typeof startWarning): ReactNode =>
+    warning ? (
+      <Confirm {...warning} trigger={button()} onConfirm={() => send(verb)}>
+        <Estimate path={`${api}/estimate`} />
+      </Confirm>
+    ) : (
+      button(() => send(verb))
+    );
   return (
     <span ref={buttons} className="contents max-sm:*:grow">
       {floor.replay && status === "stopped" && <CancelReplay name={name} onCancel={() => send("cancel")} />}
-      {status !== "finished" &&
-        (spend && floor.rounds === 0 && status === "stopped" ? (
-          <Confirm
-            title={`Run the first round of ${name}?`}
-            description="Its traders call models with your keys, for this one round. The estimate is for a started floor."
-            trigger={runNow()}
-            confirmLabel="Run one round"
-            onConfirm={() => send("run")}
-          >
-            <Estimate path={`${api}/estimate`} />
-          </Confirm>
-        ) : (
-          runNow(() => send("run"))
-        ))}
+      {status !== "finished" && spending("run", runNow, firstRoundWarning)}
       {canStop && (
         <Button className="w-18" pending={action.pending} onClick={() => send("stop")}>
           <Square className="scale-75 fill-current" /> Stop
         </Button>
       )}
-      {status === "stopped" &&
-        (spend ? (
-          <Confirm
-            title={`Start ${name}?`}
-            description={`Its traders call models with your keys. The floor pauses by itself at ${money(spend.usdPerDay)} a day or ${money(spend.usdTotal)} in all.`}
-            trigger={start()}
-            confirmLabel="Start the floor"
-            onConfirm={() => send("start")}
-          >
-            <Estimate path={`${api}/estimate`} />
-          </Confirm>
-        ) : (
-          start(() => send("start"))
-        ))}
+      {status === "stopped" && spending("start", start, startWarning)}
     </span>
   );
 }

@@ -8,8 +8,8 @@ import { type ModelChoice, type ModelPrice, priceSchema } from "@/lib/domain/flo
 import { NO_USD, toDecimal } from "@/lib/domain/money";
 import { ok, type Result, refuse } from "@/lib/domain/result";
 import { setBudget, spendOf } from "@/lib/floor/budget";
-import { mostCostOf } from "@/lib/floor/prices";
-import { defaultModel, findProvider, splitModel } from "@/lib/system/providers";
+import { checkModel } from "@/lib/floor/check-model";
+import { defaultModel } from "@/lib/system/providers";
 
 export const DESK_CHANNEL = "desk_work";
 const MAX_RUNNING = 20;
@@ -46,12 +46,6 @@ export interface DeskRunView {
 
 export function deskPayer(id: string): string {
   return `desk:${id}`;
-}
-
-/** A run that could only fail is refused while its form is still open. */
-export function checkModel(choice: ModelChoice): Result<unknown> {
-  const provider = findProvider(splitModel(choice.model).provider);
-  return provider.ok ? mostCostOf(choice, { inputTokens: 0, outputTokens: 0 }, [new Date()]) : provider;
 }
 
 /** Records a run under a cap of its own, and a worker takes it up. `alongside` writes the desk's own rows with it. */

@@ -1,5 +1,5 @@
 import type { FloorSettings } from "./floor-spec";
-import { baseAfterTransfer, drawdownAfter, type GrowthBase, growthAt } from "./growth";
+import { baseAfterTransfer, drawdownAfter, type GrowthBase, growthAt, pctBelowPeak } from "./growth";
 import { type Book, bookValue, type Entry, newEntry, post } from "./ledger";
 import { type Activity, checkLimits, roomToBuy } from "./limits";
 import type { Quote, Tape } from "./market-data";
@@ -142,7 +142,7 @@ export class PaperAccount implements Standing {
     if (at.getTime() !== this.roundAt) this.activity = { ordersThisCycle: 0, orderedToday: 0n, drawdownPct: 0 };
     this.roundAt = at.getTime();
     if (this.terms.limits.maxDrawdownPct !== undefined) {
-      this.activity.drawdownPct = 100 * (1 - this.growth() / this.drawdown.peakGrowth);
+      this.activity.drawdownPct = pctBelowPeak(this.growth(), this.drawdown.peakGrowth);
     }
     return this.activity;
   }

@@ -10,12 +10,12 @@ import type { Weights } from "./rule-view";
 
 /** A holding within this fraction of its target is left alone: correcting it would cost more than it gains. */
 const DRIFT = 0.05;
-
 const ROUNDING = 1e-6;
 
 /**
  * The market orders that take an account to `weights`: sales first, then buys, shrunk alike to the cash that there
- * will be and cut to the limits on a position and on cash. The book must be marked to `quotes`. Symbols with no quote, or with an open order, are left alone.
+ * will be and cut to the limits on a position and on cash. The book must be marked to `quotes`. Symbols with no quote,
+ * or with an open order, are left alone.
  */
 export function ordersForWeights(
   standing: Standing,

@@ -1,6 +1,6 @@
 // Troubles on a live floor that stop nothing by themselves, and that someone who is away would want to hear of, once.
 import { db } from "@/lib/db/client";
-import { drawdownAfter, growthAt } from "@/lib/domain/growth";
+import { drawdownAfter, growthAt, pctBelowPeak } from "@/lib/domain/growth";
 import { bookValue } from "@/lib/domain/ledger";
 import { vendorStatus } from "@/lib/market/status";
 import { notify } from "@/lib/notify/notify";
@@ -16,7 +16,7 @@ export async function alertOnHalt(floor: FloorRecord, { account, book, openOrder
   const limit = floor.settings.limits.maxDrawdownPct;
   const growth = growthAt(account, bookValue(book));
   const { peakGrowth } = drawdownAfter(account, growth);
-  if (limit === undefined || 100 * (1 - growth / peakGrowth) <= limit) return;
+  if (limit === undefined || pctBelowPeak(growth, peakGrowth) <= limit) return;
   const { id: traderId, name, paused } = await db().trader.findUniqueOrThrow({ where: { id: account.traderId } });
   const cause = `The account is more than ${limit}% below its peak, so it may not buy`;
   if (paused) return;

@@ -2,7 +2,7 @@
 import { db } from "@/lib/db/client";
 import { atNewYorkTime, DAY_MS, dayOf, tradingDays } from "@/lib/domain/calendar";
 import type { FloorSettings, ModelChoice, TraderSpec } from "@/lib/domain/floor-spec";
-import { formatUsd, NO_USD, plus, scale, type Usd } from "@/lib/domain/money";
+import { CENT, formatUsd, NO_USD, plus, scale, type Usd } from "@/lib/domain/money";
 import { invariant, ok, type Result } from "@/lib/domain/result";
 import { type Every, nextRoundAfter, parseEvery } from "@/lib/domain/schedule";
 import { counted, listed } from "@/lib/domain/spelling";
@@ -147,7 +147,7 @@ export function habitsOf(
 }
 
 export function about(amount: Usd): string {
-  return amount === NO_USD ? "$0" : amount < 10_000n ? "Less than $0.01" : `About ${formatUsd(amount)}`;
+  return amount === NO_USD ? "$0" : amount < CENT ? "Less than $0.01" : `About ${formatUsd(amount)}`;
 }
 
 /** By floor id, for the traders that would run now. */

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { db, type Tx } from "@/lib/db/client";
 import type { OrderStatus } from "@/lib/db/generated/enums";
 import { atNewYorkTime, dayOf, lastSession } from "@/lib/domain/calendar";
-import { growthAt } from "@/lib/domain/growth";
+import { growthAt, pctBelowPeak } from "@/lib/domain/growth";
 import { bookValue, type Entry, markTo, post } from "@/lib/domain/ledger";
 import { checkLimits } from "@/lib/domain/limits";
 import type { Quote } from "@/lib/domain/market-data";
@@ -97,7 +97,7 @@ function check(desk: Desk, books: Books, { request, quote }: Priced, history: Hi
   markTo(books.book, quote.symbol, quote.price);
   const order = prepareOrder(books, request, quote, now);
   if (!order.ok) return order;
-  const drawdownPct = 100 * (1 - growthAt(books.account, bookValue(books.book)) / books.account.peakGrowth);
+  const drawdownPct = pctBelowPeak(growthAt(books.account, bookValue(books.book)), books.account.peakGrowth);
   return checkLimits(books, order.value, desk.floor.settings, { ...history, drawdownPct });
 }
 

@@ -4,7 +4,7 @@ import pRetry from "p-retry";
 import { batched } from "@/lib/db/batched";
 import { pool } from "@/lib/db/client";
 import { addDays, atNewYorkTime, dayOf } from "@/lib/domain/calendar";
-import { formatUsd, NO_USD, toDecimal, type Usd } from "@/lib/domain/money";
+import { CENT, formatUsd, NO_USD, toDecimal, type Usd } from "@/lib/domain/money";
 import { invariant } from "@/lib/domain/result";
 import { log } from "@/lib/system/log";
 import type { Provider } from "@/lib/system/providers";
@@ -83,7 +83,7 @@ const settleCall = batched<{ cost: string }>(
 
 /** Cents would show a small cap, or one call, as $0.00. */
 function dollars(amount: bigint): string {
-  return amount % 10_000n === 0n || amount >= 1_000_000n ? formatUsd(amount) : `$${toDecimal(amount)}`;
+  return amount % CENT === 0n || amount >= 1_000_000n ? formatUsd(amount) : `$${toDecimal(amount)}`;
 }
 
 function explainCap(row: CappedRow, now: Date): CapReached {

@@ -1,7 +1,9 @@
 // Between the Agents SDK's items and a plain conversation that every provider will accept.
+
 import { createHash } from "node:crypto";
 import type { AgentInputItem, ModelRequest, protocol } from "@openai/agents";
 import { invariant } from "@/lib/domain/result";
+import { parseJson } from "@/lib/system/json";
 import type { Echo, Part } from "./dialect";
 import type { ReplyItem } from "./outcome";
 
@@ -48,12 +50,7 @@ function textOf(content: unknown): string {
 }
 
 export function isJsonObject(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return text.trimStart().startsWith("{");
-  } catch {
-    return false;
-  }
+  return text.trimStart().startsWith("{") && parseJson(text) !== undefined;
 }
 
 /** The model has been told that its arguments were broken; sent back as they were, they would fail every later request. */

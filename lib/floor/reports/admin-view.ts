@@ -3,11 +3,11 @@ import type { TraderSpec } from "@/lib/domain/floor-spec";
 import { toDecimal } from "@/lib/domain/money";
 import { originalStrategy } from "@/lib/domain/personas";
 import { describeOrder } from "@/lib/domain/sentences";
-import { defaultModel, findProvider, providersWithKeys, splitModel } from "@/lib/system/providers";
+import { defaultModel, providersWithKeys } from "@/lib/system/providers";
 import type { OrderRecord } from "../books";
 import { type ScopeSpend, spendOf } from "../budget";
+import { checkModel } from "../check-model";
 import { asTrader, callsModel, modelOf } from "../floors";
-import { costOf } from "../prices";
 
 export interface SpendView {
   today: string;
@@ -37,8 +37,6 @@ export interface RestingOrder {
 }
 
 const MAX_ORDERS_LISTED = 200;
-const NO_TOKENS = { inputTokens: 0, cachedTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
-
 export function spendView(spend: ScopeSpend | undefined): SpendView {
   const { today = 0n, total = 0n, usdPerDay, usdTotal } = spend ?? {};
   const cap = (amount?: bigint): string | undefined => (amount === undefined ? undefined : toDecimal(amount));
@@ -52,12 +50,8 @@ export function suggestedModels(): string[] {
 function obstacleTo(spec: TraderSpec): string | undefined {
   if (!callsModel(spec)) return undefined;
   if (!spec.model && providersWithKeys().length === 0) return "No model key is set; add one, or name a local model.";
-  const model = modelOf(spec);
-  const checks = [
-    findProvider(splitModel(model).provider),
-    costOf({ model, price: spec.price }, NO_TOKENS, new Date()),
-  ];
-  return checks.find((check) => !check.ok)?.refusal.message;
+  const usable = checkModel({ model: modelOf(spec), price: spec.price });
+  return usable.ok ? undefined : usable.refusal.message;
 }
 
 export async function traderSettings(floorId: string): Promise<TraderSettings[]> {

@@ -1,4 +1,5 @@
 import { bareName, quoted } from "@/lib/domain/spelling";
+import { parseJson } from "@/lib/system/json";
 import { openText, readTextFile } from "@/lib/system/text";
 import { LIMITS } from "./options";
 import { ImportProblem } from "./problem";
@@ -12,14 +13,6 @@ const NOT_CONTENT = /^[ \t]*(?:\/\/|```).*$/gm;
 
 function isItem(value: unknown): value is Item {
   return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 async function* lines({ path }: SourceFile, tooLong: () => Error): AsyncIterable<string[]> {
